@@ -12,12 +12,14 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from travel_agent.ui.cli.main import main
-from travel_agent.ui.shell.controller import Controller
-from travel_agent.ui.shell.window import TRIP
+
+if TYPE_CHECKING:  # The app must be the one to import its window, or the memory would not be a user's.
+    from travel_agent.ui.shell.controller import Controller
 
 Script = Iterator[Callable[[], object]]
 _PATIENCE_SECONDS = 60
@@ -40,7 +42,7 @@ class Session:
     """A timer asks for a tick every millisecond. A stall is the time between two ticks."""
 
     def __init__(
-        self, app: Controller, idle_seconds: float, typing_seconds: float, long_chat: int, messages: list[str]
+        self, app: "Controller", idle_seconds: float, typing_seconds: float, long_chat: int, messages: list[str]
     ) -> None:
         self.app, self.chat = app, app.window.chat
         self.stalls: dict[str, float] = {}
@@ -102,6 +104,8 @@ class Session:
         assert not rows[-1].answer.failed, rows[-1].answer.notices
 
     def _use_trip_tab(self) -> Script:
+        from travel_agent.ui.shell.window import TRIP
+
         self._doing = "trip"
         self.app.window.tabs.setCurrentIndex(TRIP)
         tab = self.app.pages.trip_tab
@@ -129,6 +133,8 @@ class Session:
 
 
 def watch(_app: QApplication, run=QApplication.exec) -> int:
+    from travel_agent.ui.shell.controller import Controller
+
     [window] = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
     window.session = Session(window.findChild(Controller), *map(float, sys.argv[1:3]), int(sys.argv[3]), sys.argv[4:6])
     return run()

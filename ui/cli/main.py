@@ -28,9 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
         lang = options.lang or saved_language(data_dir) or lang
         read_variables()  # Refuses a bad one before anything opens.
         if options.command is None:
-            from ..shell.app import run_window
-
-            return run_window(data_dir, partial(_open_store, options, data_dir), options.profile, lang)
+            return _run_window(options, data_dir, lang)
         return _run_subcommand(options, data_dir, _open_store(options, data_dir), lang)
     except RefusalError as refusal:
         print(refusal.message.render(lang), file=sys.stderr)
@@ -68,6 +66,15 @@ def _open_store(options: argparse.Namespace, data_dir: Path) -> "SettingsStore":
     from travel_agent.settings.store import SettingsStore  # Late: pydantic would hold the window back.
 
     return SettingsStore(data_dir, offline=options.offline, language=options.lang)
+
+
+def _run_window(options: argparse.Namespace, data_dir: Path, lang: Lang) -> int:
+    from ..shell.import_hook import remove_import_hook
+
+    remove_import_hook()
+    from ..shell.app import run_window
+
+    return run_window(data_dir, partial(_open_store, options, data_dir), options.profile, lang)
 
 
 def _run_subcommand(options: argparse.Namespace, data_dir: Path, store: "SettingsStore", lang: Lang) -> int:
