@@ -56,6 +56,8 @@ class Loop:
         turn = self.turn
         while True:
             self.take_messages()
+            if turn.services.model and turn.wants_model:
+                turn.services.model.expect_call()
             if turn.calls:
                 await self._run_planned()
             elif self._policy and turn.wants_model and turn.model_text is None and not turn.failed:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from travel_agent.llm.completion import Completion, Draft, ToolCall, build_message
 from travel_agent.llm.errors import ModelError, ServerError, ToolsRefusedError
+from travel_agent.llm.side_process import SideConnection, open_side_connection
 from travel_agent.network import may_reach
 from travel_agent.settings.cleaning import clean_address, clean_key
 from travel_agent.settings.providers import default_limits, find_provider, model_address
@@ -25,9 +26,12 @@ _NO_REASONING = " "
 
 
 class ModelClient:
-    """For one event loop, in which calls may overlap. Making one imports and sends nothing."""
+    """For one event loop, in which calls may overlap. Making one imports and sends nothing.
 
-    def __init__(self, settings: Settings, api_key: str) -> None:
+    With `side_process`, the SDK runs in a process that comes and goes, and in this one only if that cannot start.
+    """
+
+    def __init__(self, settings: Settings, api_key: str, *, side_process: bool = False) -> None:
         self._address = model_address(settings)
         self._api_key = api_key.strip()
         self._offline = settings.offline
@@ -39,8 +43,15 @@ class ModelClient:
         self.uses_tools = True
         self._wants_reasoning = self._provider.wants_reasoning
         self._tool_options: dict[str, str] = {}
-        self._connection: Connection | None = None
+        self._side_process = side_process
+        self._connection: Connection | SideConnection | None = None
         self._connecting = asyncio.Lock()
+        self._waking: asyncio.Task[None] | None = None
+
+    def expect_call(self) -> None:
+        """Starts the side process, or keeps it from ending. It does not wait, and sends nothing."""
+        if self._side_process and (self._waking is None or self._waking.done()):
+            self._waking = asyncio.create_task(self.warm_up())
 
     async def warm_up(self) -> None:
         """Loads the SDK ahead of the first call, which is also the one to report bad settings."""
@@ -81,12 +92,21 @@ class ModelClient:
         return message
 
     async def close(self) -> None:
+        if self._waking and self._waking.cancel():
+            await asyncio.wait([self._waking])
         connection, self._connection = self._connection, None
         if connection is not None:
             await connection.close()
 
-    async def _connect(self) -> "Connection":
+    async def _connect(self) -> "Connection | SideConnection":
         async with self._connecting:
+            if isinstance(self._connection, SideConnection):
+                self._connection.put_off_ending()
+                if self._connection.has_ended:
+                    self._connection = None
+            if self._connection is None and self._side_process:
+                self._connection = await open_side_connection(*self._checked_access())
+                self._side_process = self._connection is not None
             if self._connection is None:
                 self._connection = await asyncio.to_thread(_open, *self._checked_access())
             return self._connection
@@ -111,7 +131,10 @@ class ModelClient:
         return {"model": self.model, "messages": sent, **({"tools": tools, **self._tool_options} if tools else {})}
 
     async def _ask(
-        self, connection: "Connection", request: dict[str, Any], on_text: Callable[[str], object] | None
+        self,
+        connection: "Connection | SideConnection",
+        request: dict[str, Any],
+        on_text: Callable[[str], object] | None,
     ) -> Completion:
         draft, shown = Draft(), ""
 

@@ -11,9 +11,9 @@ _PARAMETERS = {"type": "object", "properties": {"city": {"type": "string"}}, "re
 _TOOLS = ({"type": "function", "function": {"name": "get_weather", "parameters": _PARAMETERS}},)
 
 
-async def probe_model(settings: Settings, api_key: str) -> Message:
+async def probe_model(settings: Settings, api_key: str, *, side_process: bool = False) -> Message:
     """How it went, or a `ModelError`."""
-    client = ModelClient(settings, api_key)
+    client = ModelClient(settings, api_key, side_process=side_process)
     try:
         await client.warm_up()
         began = time.monotonic()

@@ -136,7 +136,7 @@ class SettingsDialog(QDialog):
         self._test_task = asyncio.current_task()
         if key is None:
             key = (await in_background(partial(self._store.load_keys, settings))).model
-        return await probe_model(settings, key)
+        return await probe_model(settings, key, side_process=True)
 
     def _finish_test(self, number: int, role: str, outcome: Message) -> None:
         if number == self._test_number:

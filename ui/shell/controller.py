@@ -180,22 +180,25 @@ class Controller(QObject):
             self._open(None)
 
     def _warm_up(self) -> None:
-        def load() -> object:
+        def load(first_time: bool) -> object:
             from .warm_up import warm_up
 
-            return warm_up(self._load_workspace().services)
+            services = self._load_workspace().services
+            if services.model:
+                services.model.expect_call()
+            return first_time and warm_up(services)
 
-        if not self._warm and self.opened and self.window.chat.composer.draft:
+        if self.opened and self.window.chat.composer.draft:
+            self.engine.call(partial(load, not self._warm))
             self._warm = True
-            self.engine.call(load)
 
     def _load_workspace(self) -> "Workspace":
         """In the engine thread. It blocks, so that whatever is asked for meanwhile waits its turn."""
         if self._workspace is None:
             from travel_agent.agent.workspace import Workspace
 
-            settings = self.store.load()
-            self._workspace = Workspace(self.data_dir, settings, self.store.load_keys(), lang=self.lang)
+            settings, keys = self.store.load(), self.store.load_keys()
+            self._workspace = Workspace(self.data_dir, settings, keys, lang=self.lang, side_process=True)
             self.engine.post(partial(self._show_settings, settings))
         return self._workspace
 

@@ -1,8 +1,6 @@
 """Loads what a first answer needs while its message is being typed. A window left alone does not hold it."""
 
 import asyncio
-from contextlib import suppress
-from importlib import import_module
 
 from travel_agent.agent.services import Services
 from travel_agent.agent.tools.toolbox import tool_schemas
@@ -22,11 +20,7 @@ async def warm_up(services: Services) -> None:
     read_message(_SAMPLES[services.lang], Context(now, services.lang))
     await asyncio.sleep(0)
     holidays_of("CN" if services.lang == "zh" else "GB", now.year)
-    await in_background(lambda: import_module("rapidfuzz.process"))
     if may_reach(services.settings.origins.weather, offline=services.settings.offline):
         await in_background(load_client)
     if services.model:
-        await services.model.warm_up()
-        with suppress(ImportError):  # The SDK's first request would load it, while the cards are being drawn.
-            await in_background(lambda: import_module("anyio._backends._asyncio"))
         tool_schemas()
