@@ -1,4 +1,7 @@
+import cn2an
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from travel_agent.language.numerals import parse_number, rough_range
 
@@ -9,11 +12,17 @@ from travel_agent.language.numerals import parse_number, rough_range
         ("1,200", 1200), ("1.5k", 1500), ("2w", 20000), ("3rd", 3), ("两百", 200), ("两百五", 250), ("一千五", 1500),
         ("一百零八", 108), ("1.5万", 15000), ("十五", 15), ("俩", 2), ("two hundred and fifty", 250),
         ("a hundred", 100), ("twenty-first", 21), ("one thousand two hundred", 1200), ("two grand", 2000),
-        ("museum", None), ("千千万", None),
+        ("museum", None), ("千千万", None), ("1万5", 15000), ("0.5万", 5000), ("1.1千", 1100), ("两万五", 25000),
+        ("一百十五", 115), ("二〇二六", 2026), ("十百", None), ("五五一万", None), ("万", None), ("两百五万", 2_500_000),
     ],
 )  # fmt: skip
 def test_a_number_is_read_however_it_is_written(text, value):
     assert parse_number(text) == value
+
+
+@given(st.integers(0, 99_999_999) | st.builds(lambda a, b: a * 10**b, st.integers(1, 109), st.integers(0, 5)))
+def test_whatever_cn2an_writes_is_read_back(number):
+    assert parse_number(cn2an.an2cn(number)) == number
 
 
 def test_two_digits_in_a_row_are_a_rough_range():

@@ -5,7 +5,7 @@ import sys
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Self
 
 from travel_agent.bundle import resource_path
 from travel_agent.folding import fold_text
@@ -35,6 +35,12 @@ class Phrases:
         units = tuple(sys.intern(unit_key(unit)) for unit in UNIT.findall(fold_text(phrase)))  # Saves memory.
         self._prefixes.update(units[:length] for length in range(1, len(units)))
         return self._tags.setdefault(units, {})
+
+    def share_tags(self) -> Self:
+        """Saves memory once the table is complete: phrases with equal tags get one object. Values must be hashable."""
+        shared: dict[tuple[tuple[str, Any], ...], Tags] = {}
+        self._tags = {units: shared.setdefault(tuple(tags.items()), tags) for units, tags in self._tags.items()}
+        return self
 
     def longest(self, units: Sequence[str], start: int, *, plurals: bool = False) -> tuple[int, Tags]:
         """The phrase's length in units, and its tags."""
@@ -95,7 +101,7 @@ def all_words() -> Phrases:
     for lang in LANGS:
         for phrase, tag, value in lexicon(lang).words():
             phrases.tags_for(phrase)[tag] = value
-    return phrases
+    return phrases.share_tags()
 
 
 def mistyped_word(word: str) -> Tags:
