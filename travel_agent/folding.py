@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from typing import Any
 
 CHINESE = re.compile(r"[\u3400-\u9fff]")
+_CHINESE_CODES = range(0x3400, 0xA000)
+_BATCH = 512
 _PLAIN_FORMS = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "〜": "~", "−": "-", "…": ","}
 
 
@@ -33,14 +34,17 @@ def _fold_char(char: str) -> str:
     if char in _PLAIN_FORMS:
         return _PLAIN_FORMS[char]
     if has_chinese(char):
-        return str(_simplifier().convert(char))[0]
+        return _simplified_forms()[ord(char) - _CHINESE_CODES.start]
     parts = unicodedata.normalize("NFKD", char).lower()
     base, marks = parts[0], parts[1:]
     return base if not marks or (base.isascii() and all(map(unicodedata.combining, marks))) else char
 
 
 @cache
-def _simplifier() -> Any:
+def _simplified_forms() -> str:
+    """One for each of `_CHINESE_CODES`: the converter itself would hold 2 MiB."""
     import opencc
 
-    return opencc.OpenCC("t2s")
+    convert = opencc.OpenCC("t2s").convert
+    batches = (" ".join(map(chr, range(first, first + _BATCH))) for first in _CHINESE_CODES[::_BATCH])
+    return "".join("".join(form[0] for form in convert(batch).split(" ")) for batch in batches)

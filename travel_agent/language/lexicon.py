@@ -28,12 +28,13 @@ class Phrases:
 
     def __init__(self) -> None:
         self._tags: dict[tuple[str, ...], Tags] = {}
-        self._prefixes: set[tuple[str, ...]] = set()
+        self._longest: dict[tuple[str, ...], int] = {}  # By the first two units, for phrases of more.
 
     def tags_for(self, phrase: str) -> Tags:
         """The phrase's tags, for the caller to add to."""
         units = tuple(sys.intern(unit_key(unit)) for unit in UNIT.findall(fold_text(phrase)))  # Saves memory.
-        self._prefixes.update(units[:length] for length in range(1, len(units)))
+        if len(units) > self._longest.get(units[:2], 2):
+            self._longest[units[:2]] = len(units)
         return self._tags.setdefault(units, {})
 
     def share_tags(self) -> Self:
@@ -46,14 +47,12 @@ class Phrases:
         """The phrase's length in units, and its tags."""
         found: tuple[int, Tags] = (0, {})
         phrase: tuple[str, ...] = ()
-        for index in range(start, len(units)):
-            unit = units[index]
-            forms = (unit, *_singulars(unit)) if plurals else (unit,)
-            if tags := next(filter(None, (self._tags.get((*phrase, form)) for form in forms)), None):
-                found = (len(phrase) + 1, tags)
+        for unit in units[start : start + self._longest.get(tuple(units[start : start + 2]), 2)]:
+            for form in (unit, *_singulars(unit)) if plurals else (unit,):
+                if tags := self._tags.get((*phrase, form)):
+                    found = (len(phrase) + 1, tags)
+                    break
             phrase = (*phrase, unit)
-            if phrase not in self._prefixes:
-                break
         return found
 
 

@@ -53,13 +53,14 @@ def _bundled_names() -> Phrases:
         for row in read_guide_file(key)["places"]:
             for name in (row["name_en"], row["name_zh"], *row.get("aliases", ())):
                 for spelling in {} if name.isdigit() else _spellings(name):
-                    names.tags_for(spelling).setdefault("place_ids", []).append(f"{key}.{row['id']}")
+                    tags = names.tags_for(spelling)
+                    tags["place_ids"] = (*tags.get("place_ids", ()), f"{key}.{row['id']}")
     for city in all_cities():
         for name in (city.name_en, city.name_zh, *city.aliases):
             for spelling in _spellings(name):
                 names.tags_for(spelling).setdefault("city", city)
         names.tags_for(city.name_zh + "市").setdefault("city", city)
-    return names
+    return names.share_tags()
 
 
 def _spellings(name: str) -> set[str]:
@@ -155,21 +156,28 @@ def _close_name(typed: str, context: Context, *, may_be_city: bool) -> dict[str,
     folded = fold_name(typed)
     if len(folded) < (4 if has_chinese(folded) else 5):
         return {}
+    slips = 1 if len(folded) < 9 else 2
+    known = (_all_names() if may_be_city else {}) | {fold_name(place.name_en): place for place in context.offer}
+    alike = [name for name in known if name[:1] == folded[0] and abs(len(name) - len(folded)) <= slips]
+    if not alike:
+        return {}
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    known: dict[str, dict[str, object]] = {fold_name(p.name_en): {"own_place": p} for p in context.offer}
-    if may_be_city:
-        known = _all_names() | known
-    match = process.extractOne(folded, known.keys(), scorer=OSA.distance, score_cutoff=1 if len(folded) < 9 else 2)
-    return dict(known[match[0]]) if match and match[0][0] == folded[0] else {}
+    if (match := process.extractOne(folded, alike, scorer=OSA.distance, score_cutoff=slips)) is None:
+        return {}
+    meant = known[match[0]]
+    if isinstance(meant, str):
+        return {"place_ids": (meant,)}
+    return {"city" if isinstance(meant, City) else "own_place": meant}
 
 
 @cache
-def _all_names() -> dict[str, dict[str, object]]:
-    names: dict[str, dict[str, object]] = {}
+def _all_names() -> dict[str, str | City | Place]:
+    """A place of the guide stands as its id, so that no city's guide is loaded for it."""
+    names: dict[str, str | City | Place] = {}
     for key in guide_keys():
         for row in read_guide_file(key)["places"]:
             for name in (row["name_en"], row["name_zh"], *row.get("aliases", ())):
-                names[fold_name(name)] = {"place_ids": [f"{key}.{row['id']}"]}
-    return names | {fold_name(name): {"city": city} for city in all_cities() for name in (city.name_en, city.name_zh)}
+                names[fold_name(name)] = f"{key}.{row['id']}"
+    return names | {fold_name(name): city for city in all_cities() for name in (city.name_en, city.name_zh)}
