@@ -8,6 +8,7 @@ it is killed a random few milliseconds after that work begins.
 
 import argparse
 import json
+import os
 import random
 import sqlite3
 import subprocess
@@ -15,14 +16,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from travel_agent.memory import schema
+from travel_agent.memory import backup_keeper, schema
 from travel_agent.memory.backups import Files
 from travel_agent.memory.profile import Edit
 from travel_agent.memory.store import Memory
@@ -44,7 +45,7 @@ def rebuild_events(connection: sqlite3.Connection) -> None:
 
 
 def tell(*words: object) -> None:
-    print(json.dumps(words), flush=True)
+    os.write(1, f"{json.dumps(words)}\n".encode())  # In one piece, as two threads tell.
 
 
 def announced(work: str, function: Callable[..., None]) -> Callable[..., None]:
@@ -56,9 +57,19 @@ def announced(work: str, function: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+@contextmanager
+def announced_backup(files: Files, draft_backup=Files.draft_backup) -> Iterator[Path]:
+    tell("begin", "backup")
+    with draft_backup(files) as draft:
+        yield draft
+    tell("end", "backup")
+
+
 def write_until_killed(path: Path, migrations: int, seed: int) -> None:
     schema.MIGRATIONS += [announced("migration", rebuild_events)] * migrations
-    Files.back_up = announced("backup", Files.back_up)  # type: ignore[method-assign]
+    Files.draft_backup = announced_backup
+    if seed % 2:
+        backup_keeper.QUICK_BYTES = 0  # As for a large database, whose backups run beside the writes.
     chance, now = random.Random(seed), datetime.now(UTC)
     memory = Memory(path)
     conversation = memory.conversations.create(at=now, name="kept")
@@ -162,8 +173,8 @@ def measure(runs: int, seed: int) -> tuple[list[str], Counter[str], int]:
                 under_way = ["nothing"]
                 for word, work, *_ in lines:
                     if word in ("begin", "end"):
-                        under_way = [*under_way, work] if word == "begin" else under_way[:-1]
-                killed_in[under_way[-1]] += 1
+                        (under_way.append if word == "begin" else under_way.remove)(work)
+                killed_in["backup" if "backup" in under_way else under_way[-1]] += 1
                 said += lines
                 faults += [f"run {run}: {fault}" for fault in find_faults(path, migrations, said)]
             acknowledged += sum(line[0] in ("version", "turn") for line in said)

@@ -4,10 +4,12 @@ import os
 import re
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 from travel_agent.files import draft_prefix, make_private_dir
 from travel_agent.memory.database import DamageError
@@ -35,21 +37,38 @@ class Files:
         found = [path for path in self.backup_folder.glob("*.sqlite3") if path.stem.isdecimal()]
         return sorted(found, key=lambda path: int(path.stem), reverse=True)
 
+    def uri(self, access: str) -> str:
+        """Unlike a plain path, it never creates the database."""
+        return f"file:{quote(os.fsencode(self.database), safe='')}?{access}"
+
     def back_up(self) -> None:
-        """Raises `DamageError` rather than let a damaged database push a sound backup out."""
+        with self.draft_backup() as draft:
+            self.keep_backup(draft)
+
+    @contextmanager
+    def draft_backup(self) -> Iterator[Path]:
+        """Needs no lock. Raises `DamageError` rather than let a damaged database push a sound backup out."""
         make_private_dir(self.backup_folder)
-        draft, older = self.backup_folder / "draft.tmp", self.backups()
+        draft = self.backup_folder / f"draft-{os.urandom(4).hex()}.tmp"
         try:
-            with closing(sqlite3.connect(self.database)) as source, closing(_open_draft(draft)) as target:
-                source.backup(target)
-                target.execute("PRAGMA journal_mode = OFF")
-                if not _is_sound(target):
+            with closing(sqlite3.connect(self.uri("mode=rw"), uri=True)) as source, closing(_open_draft(draft)) as copy:
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode = OFF")
+                if not _is_sound(copy):
                     raise DamageError("the database fails its check")
-            _move_into_place(draft, self.backup_folder / f"{int(older[0].stem) + 1 if older else 1:06}.sqlite3")
+            _flush(draft)
+            yield draft
         finally:
             _remove_database(draft)
+
+    def keep_backup(self, draft: Path) -> None:
+        older = self.backups()
+        draft.replace(self.backup_folder / f"{int(older[0].stem) + 1 if older else 1:06}.sqlite3")
         for path in older[KEPT_BACKUPS - 1 :]:
             path.unlink(missing_ok=True)
+        for abandoned in self.backup_folder.glob("draft*"):
+            with suppress(OSError):  # Windows keeps one that another process is still writing.
+                abandoned.unlink()
 
     def rebuild(self) -> tuple[bool, Path | None]:
         """Put a sound database in place: the newest sound backup, or an empty one, with what still reads of the old.
@@ -70,7 +89,8 @@ class Files:
                 draft.execute("PRAGMA journal_mode = WAL")
             aside = self.set_aside(self.database) if self.database.exists() else None
             _remove_database(self.database)
-            _move_into_place(self._draft, self.database)
+            _flush(self._draft)
+            self._draft.replace(self.database)
         finally:
             _remove_database(self._draft)
         return restored, aside
@@ -179,10 +199,9 @@ def _open_draft(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _move_into_place(draft: Path, path: Path) -> None:
+def _flush(draft: Path) -> None:
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
-    draft.replace(path)
 
 
 def _remove_database(path: Path) -> None:

@@ -1,23 +1,18 @@
 """A database on disk: shared between processes, backed up, repaired, and clear about a failing disk."""
 
-import os
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
-from urllib.parse import quote
 
 from travel_agent.files import make_private_dir, write_refusal
+from travel_agent.memory.backup_keeper import BackupKeeper
 from travel_agent.memory.backups import SQLITE_ERRORS, Files, check_table, create_private_file, is_damage, primary_code
 from travel_agent.memory.database import DamageError, Database, T
 from travel_agent.memory.schema import MIGRATIONS, SHOWN_TABLES, migrate, schema_number
 from travel_agent.texts import Message, RefusalError
 
 LOCK_WAIT_SECONDS = 5.0
-_BACKUP_SECONDS = 24 * 3600
-_BACKUP_WRITES = 50
-_QUICK_BACKUP_BYTES = 4 * 2**20
 _REPAIRED = "memory.repaired_try_again"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "memory.locked",
@@ -38,6 +33,7 @@ class DatabaseFile(Database):
         super().__init__()
         self.files = files
         self.around_write: Callable[[], None] = lambda: None
+        self.backups = BackupKeeper(self, notify)
         self._notify = notify
         self._inode: int | None = None
         self._read_only = False
@@ -92,20 +88,22 @@ class DatabaseFile(Database):
             self._wrote = False
 
     def close(self) -> None:
+        self.backups.wait()
         with self.lock:
             if self._wrote and self._connection is not None:
                 self._wrote = False
-                # Quitting waits neither for a lock nor for a large backup.
-                self._connection.execute("PRAGMA busy_timeout = 0")
-                with suppress(RefusalError, OSError):
-                    state = self.state()
-                    # Recording a backup is itself one write.
-                    if state.writes > state.backed_up_writes + 1 and self._size() < _QUICK_BACKUP_BYTES:
-                        self._back_up()
+                self._connection.execute("PRAGMA busy_timeout = 0")  # Quitting waits for no lock.
+                self.backups.before_closing()
             super().close()
 
-    def _size(self) -> int:
-        return self.files.database.stat().st_size
+    def explain(self, error: OSError | sqlite3.Error | RefusalError) -> RefusalError:
+        if isinstance(error, RefusalError):
+            return error
+        if isinstance(error, OSError):
+            return write_refusal(error, self.files.database)
+        if primary_code(error) not in _CAUSES:
+            raise error
+        return RefusalError(_CAUSES[primary_code(error)], path=self.files.database)
 
     def _once_more_after_repair(self, run: Callable[[Callable[[], T]], T], work: Callable[[], T]) -> T:
         try:
@@ -119,26 +117,10 @@ class DatabaseFile(Database):
         """The write is safe by now, so nothing that fails here may look like its refusal."""
         try:
             self.around_write()
-            state = self.state()
-            # The gap grows with the database, so that a write's share of the copying stays the same.
-            gap = max(_BACKUP_WRITES, state.writes // 10)
-            overdue = abs(time.time() - state.backed_up_at) > _BACKUP_SECONDS
-            if overdue or state.writes - state.backed_up_writes > gap:
-                self._back_up()
+            self.backups.after_write()
         except RefusalError as refusal:
             if refusal.message.text_id != _REPAIRED:
                 self._notify(Message("memory.saved_but", cause=refusal.message))
-
-    def _back_up(self) -> None:
-        with self.bare(), self.transaction():
-            self.rows("UPDATE state SET backed_up_writes = writes, backed_up_at = ?", time.time())
-            try:
-                self.files.back_up()
-            except (OSError, sqlite3.Error, RefusalError) as error:
-                if is_damage(error):
-                    raise
-                # Counted as made all the same: a nearly full disk is not filled again at every write.
-                self._notify(Message("memory.no_backup", cause=self._refusal(error).message))
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -154,16 +136,7 @@ class DatabaseFile(Database):
                     self.around_write()
                 raise RefusalError(_REPAIRED) from error
         except (OSError, sqlite3.Error) as error:
-            raise self._refusal(error) from error
-
-    def _refusal(self, error: OSError | sqlite3.Error | RefusalError) -> RefusalError:
-        if isinstance(error, RefusalError):
-            return error
-        if isinstance(error, OSError):
-            return write_refusal(error, self.files.database)
-        if primary_code(error) not in _CAUSES:
-            raise error
-        return RefusalError(_CAUSES[primary_code(error)], path=self.files.database)
+            raise self.explain(error) from error
 
     def _connect(self, *, write: bool) -> sqlite3.Connection:
         inode = _inode_of(self.files.database)
@@ -188,9 +161,8 @@ class DatabaseFile(Database):
         return connection
 
     def _open(self, access: str) -> sqlite3.Connection:
-        uri = f"file:{quote(os.fsencode(self.files.database), safe='')}?{access}"
         connection = sqlite3.connect(
-            uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            self.files.uri(access), uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             number = schema_number(connection)

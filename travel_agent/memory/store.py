@@ -133,6 +133,7 @@ class Memory:
 
     def erase(self) -> None:
         """Remove everything for good. Numbers go on counting, so that nothing old can be taken for something new."""
+        self._db.backups.wait()
         with self._db.bare():
             self._db.write(self._erase)
             self._keeper.sync()
