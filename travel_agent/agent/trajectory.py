@@ -1,16 +1,19 @@
 """A conversation as a model sees it: its messages, stored as they are made and read back as a bounded window."""
 
+import asyncio
 from typing import Any
 
 from travel_agent.agent.redaction import Redactor
 from travel_agent.agent.turn import Turn
 from travel_agent.llm.completion import ToolCall, build_message
+from travel_agent.texts import RefusalError
 
 ChatMessage = dict[str, Any]
 KIND = "message"
 # Stands in for a result that never came, since strict servers refuse a call without one.
 INTERRUPTED = "Interrupted by the user before any result came. This is not a fact."
 _WINDOW_MESSAGES = 60
+_STORE_AFTER_SECONDS = 0.1
 _STANDARD_FIELDS = ("role", "content", "tool_call_id")
 
 
@@ -22,6 +25,7 @@ class Trajectory:
         self._conversation_id = conversation_id
         self._model = turn.services.model
         self._stored = 0
+        self._storing: asyncio.TimerHandle | None = None
         self._own_marks: list[str] = []
         self.messages: list[ChatMessage] = []
 
@@ -30,8 +34,9 @@ class Trajectory:
         self.messages += [*_placeholders(self.messages), {"role": "user", "content": text}]
 
     def add(self, message: ChatMessage) -> None:
+        """Stored in a moment, so that a quick turn writes its steps and its answer in one transaction."""
         self.messages.append(message)
-        self._turn.traveller.conversations.append(self._conversation_id, self.take_unstored(), at=self._turn.now)
+        self._storing = self._storing or asyncio.get_running_loop().call_later(_STORE_AFTER_SECONDS, self._store)
 
     def assistant_message(self, text: str, calls: tuple[ToolCall, ...] = ()) -> ChatMessage:
         return (
@@ -44,6 +49,9 @@ class Trajectory:
         self.add({"role": "tool", "tool_call_id": call.id, "content": observation})
 
     def close(self, last: ChatMessage) -> None:
+        """The caller stores what is left."""
+        if self._storing:
+            self._storing.cancel()
         self.messages += [*_placeholders(self.messages), last]
 
     def withhold_earlier_turns(self) -> None:
@@ -81,6 +89,13 @@ class Trajectory:
             if messages[-1]["role"] != "assistant":
                 messages.append(self.assistant_message(""))
         return whole
+
+    def _store(self) -> None:
+        stored, self._storing = self._stored, None
+        try:
+            self._turn.traveller.conversations.append(self._conversation_id, self.take_unstored(), at=self._turn.now)
+        except RefusalError:
+            self._stored = stored  # Tried again with the answer, which tells the user if that fails too.
 
     def _redactor(self) -> Redactor:
         return Redactor(self._turn.profile, self._turn.state.wishes)

@@ -4,7 +4,7 @@ import re
 import sys
 import tomllib
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Self
 
 from travel_agent.bundle import resource_path
@@ -23,6 +23,11 @@ def unit_key(unit: str) -> str:
     return unit[0] + unit[1:].replace("'", "")
 
 
+@lru_cache(maxsize=512)  # The names that a conversation has seen are listed anew for each message.
+def _units_of(phrase: str) -> tuple[str, ...]:
+    return tuple(sys.intern(unit_key(unit)) for unit in UNIT.findall(fold_text(phrase)))  # Interned to save memory.
+
+
 class Phrases:
     """Finds the longest known phrase at a position."""
 
@@ -32,7 +37,7 @@ class Phrases:
 
     def tags_for(self, phrase: str) -> Tags:
         """The phrase's tags, for the caller to add to."""
-        units = tuple(sys.intern(unit_key(unit)) for unit in UNIT.findall(fold_text(phrase)))  # Saves memory.
+        units = _units_of(phrase)
         if len(units) > self._longest.get(units[:2], 2):
             self._longest[units[:2]] = len(units)
         return self._tags.setdefault(units, {})

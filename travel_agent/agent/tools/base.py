@@ -3,6 +3,7 @@
 import asyncio
 import datetime as dt
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -50,6 +51,8 @@ def _read_day(value: Any, info: ValidationInfo) -> Any:
     """Models write "tomorrow" as often as an ISO date."""
     if not isinstance(value, str) or not info.context:
         return value
+    with suppress(ValueError):
+        return dt.date.fromisoformat(value)
     days = [resolve_day(token["date"], info.context["now"]) for token in scan(value[:80]) if token.has("date")]
     return days[0] if days and days[0] else value or None
 

@@ -24,8 +24,9 @@ def start_search(turn: Turn, city: City, day: date) -> "asyncio.Task[tuple[Place
 
     async def query() -> str:
         weather = fetch_weather(turn, city, day)
-        if turn.services.searches_web:
-            await asyncio.wait([weather], timeout=min(_WAIT_FOR_WEATHER_SECONDS, seconds_left(turn) / 4))
+        if not turn.services.searches_web:
+            return ""
+        await asyncio.wait([weather], timeout=min(_WAIT_FOR_WEATHER_SECONDS, seconds_left(turn) / 4))
         return _query(turn, weather.result().forecast if weather.done() else None)
 
     async def search() -> Found:

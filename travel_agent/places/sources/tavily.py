@@ -31,6 +31,8 @@ class Tavily:
     async def places(self, question: Question) -> Found:
         city, lang = question.city, question.lang
         excerpts = await self._search(say(lang, "sources.sights_query", city=_label(city, lang), words=question.words))
+        if not excerpts:
+            return Found(())
         places = await in_background(lambda: tuple(place for excerpt in excerpts for place in places_in(excerpt, city)))
         return Found(places, tuple((shorten(excerpt.title, 100) or excerpt.url, excerpt.url) for excerpt in excerpts))
 
