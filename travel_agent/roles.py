@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+CHILD_UNDER, SENIOR_FROM = 13, 65
 CHILDREN = ("child", "son", "daughter", "grandson", "granddaughter")
 SENIORS = ("grandparents", "grandmother", "grandfather", "maternal_grandmother", "maternal_grandfather")
 # One has many of these, so the word alone does not tell which.

@@ -7,9 +7,8 @@ from travel_agent.agent.state import TaskState
 from travel_agent.memory.profile import AGE, Edit, Profile
 from travel_agent.places.hours import holidays_of
 from travel_agent.preferences import EFFORTS, Preferences
-from travel_agent.roles import CHILDREN, SENIORS
+from travel_agent.roles import CHILD_UNDER, CHILDREN, SENIOR_FROM, SENIORS
 
-_CHILD_UNDER, _SENIOR_FROM = 13, 65
 _SATURDAY = 5
 
 
@@ -47,8 +46,8 @@ def count_dependants(merged: Profile, state: TaskState) -> tuple[int, int]:
     for label in state.party:
         ages = [entry.value for entry in merged.find(AGE, label)]
         role = people[label].role if label in people else None
-        children += ages[0] < _CHILD_UNDER if ages else role in CHILDREN
-        seniors += ages[0] >= _SENIOR_FROM if ages else role in SENIORS
+        children += ages[0] < CHILD_UNDER if ages else role in CHILDREN
+        seniors += ages[0] >= SENIOR_FROM if ages else role in SENIORS
     return max(children, state.children or 0), max(seniors, state.seniors or 0)
 
 

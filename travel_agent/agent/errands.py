@@ -9,6 +9,7 @@ from travel_agent.places.place import Place
 from travel_agent.trips.reminders import Reminder
 from travel_agent.trips.trip import Booking
 from travel_agent.understanding.reading import Reading, ReminderWords
+from travel_agent.understanding.when import numbered_day
 
 
 def note_itinerary(turn: Turn, reading: Reading) -> None:
@@ -24,7 +25,7 @@ def note_itinerary(turn: Turn, reading: Reading) -> None:
     itinerary.day_start = words.day_start or itinerary.day_start
     start = reading.day or _first_day(turn)
     for place, when, clock in words.bookings:
-        day = when if isinstance(when, date) else _numbered_day(start, when or 1, reading.days or state.days or 1)
+        day = when if isinstance(when, date) else numbered_day(start, when or 1, reading.days or state.days or 1)
         itinerary.bookings = [
             *(b for b in itinerary.bookings if b.place.id != place.id),
             Booking(place=place, day=day, start=clock),
@@ -42,7 +43,7 @@ def note_itinerary(turn: Turn, reading: Reading) -> None:
 
 def direct_plan_talk(turn: Turn, reading: Reading) -> None:
     words = reading.trip
-    days = [_numbered_day(_first_day(turn), number, len(turn.state.plan_days)) for number in words.day_numbers]
+    days = [numbered_day(_first_day(turn), number, len(turn.state.plan_days)) for number in words.day_numbers]
     dates = [day.isoformat() for day in days or filter(None, [reading.day])]
     when, others = dates[0] if dates else None, dates[1:]
     if words.topic == "export":
@@ -81,7 +82,7 @@ def direct_plan_edit(turn: Turn, reading: Reading, waiting: Question) -> bool:
         turn.ask(waiting, turn.say("which_stop"), *(place.name(turn.lang) for place in state.offer[:6]))
         return True
     turn.referent = reading.places[0] if reading.places else None
-    day = _numbered_day(trip.days[0].date, words.day_number, len(trip.days)) if words.day_number else reading.day
+    day = numbered_day(trip.days[0].date, words.day_number, len(trip.days)) if words.day_number else reading.day
     if action == "swap" and len(names) > 1:
         out, into = sorted(reading.places[:2], key=lambda place: place not in state.offer)
         turn.plan("edit_plan", action=action, place=out.id, replacement=into.id)
@@ -184,7 +185,3 @@ def _visit_day(turn: Turn, place: Place | None) -> date:
 def _first_day(turn: Turn) -> date:
     trip = turn.trip
     return trip.days[0].date if trip else turn.state.day or turn.first_free_day
-
-
-def _numbered_day(start: date, number: int, length: int) -> date:
-    return start + timedelta(days=length - 1 if number < 0 else number - 1)

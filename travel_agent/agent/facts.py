@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 from travel_agent.agent.cards import booking_note, describe_hours, describe_price
 from travel_agent.days import format_day
+from travel_agent.money import format_money
 from travel_agent.places.availability import Availability
 from travel_agent.places.place import City, Place
 from travel_agent.texts import Lang, join_sentences, say
@@ -23,6 +24,13 @@ def describe_facts(
         sentences.append(say(lang, "facts.nothing_more"))
     name = f"**{escape_markdown(place.name(lang))}**"
     return say(lang, "agent.labelled", label=name, value=escape_markdown(join_sentences(lang, sentences)))
+
+
+def describe_party_price(lang: Lang, place: Place, day: date, size: int) -> str:
+    """Empty for one person, and for a price that is unknown or nothing."""
+    if size < 2 or not (price := place.price_on(day)) or not place.currency:
+        return ""
+    return say(lang, "facts.party_price", count=size, value=format_money(lang, price * size, place.currency))
 
 
 def _sentence(

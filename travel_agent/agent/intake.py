@@ -40,9 +40,9 @@ def take_in(turn: Turn, message: UserMessage) -> None:
             reading, text, at = completed, question.text or text, question.at or at
     if state.goal == "destinations" and not reading.legs and reading.feedback != "rejected":
         reading.legs = [(city, None) for city in [_city_by_position(state.cities_on_offer, text)] if city]
-    remembering.remember(turn, reading, text, at)
-    if "undo" in reading.asks:
+    if "undo" in reading.asks:  # First, or "scratch that, I prefer parks" would undo the parks.
         remembering.undo(turn)
+    remembering.remember(turn, reading, text, at)
     if "private" in reading.asks:
         remembering.make_private(turn)
     planner.decide(turn, reading, Question(kind="which", text=text, at=at), limits_before=before)

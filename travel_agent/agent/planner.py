@@ -208,6 +208,8 @@ def _pursue(turn: Turn, goal: Goal, reading: Reading) -> None:
             cities=[city.name(turn.lang) for city in cities],
             days=state.days,
             start=state.day and state.day.isoformat(),
+            afresh=bool(state.trip_id and (reading.trip.anew or reading.leanings or reading.kinds or reading.feedback))
+            or None,
         )
     else:
         city = state.city.name(turn.lang)

@@ -12,6 +12,7 @@ from travel_agent.understanding.reading import Context
 _BOUNDS = "over under and_over and_under"
 _OTHER_COSTS = "eat stay general"
 _BEFORE_A_BOUND = "budget fee is per_person to aux want needs self go article sight like"
+_TOO_MUCH = "not refuse reason too_full dislike"
 _SMALLEST_BARE = 10  # A smaller number with no currency is a count of something.
 
 
@@ -103,7 +104,7 @@ def _read_amount(clause: Clause, token: Token, context: Context) -> Amount:
     bound = next((word for word in clause.before(token)[:-4:-1] if word.has("over under")), None)
     if bound and not clause.precedes(token, "and_under"):
         is_floor = bound.has("over") != clause.follows(bound, "not dislike", skip=_BEFORE_A_BOUND)
-        is_floor &= not (bound.has("over") and any(word.has("not refuse reason") for word in clause.after(token)))
+        is_floor &= not (bound.has("over") and any(word.has(_TOO_MUCH) for word in clause.after(token)))
     else:
         is_floor = clause.precedes(token, "and_over") and not clause.has("not refuse reason")
     return Amount(high, None, currency) if is_floor else Amount(None, high, currency)

@@ -61,6 +61,8 @@ def _opens_clause(current: list[Token], token: Token, ahead: list[Token]) -> boo
         return True
     if last.text == ":" and any(word.has(TASTE, "search hearsay guess") for word in current) and token.has(_PERSONS):
         return True
+    if last.has("and") and token.has("search") and any(word.has("remind") for word in current):
+        return token.has("recommends")  # "…and find my passport" is still what to be reminded of.
     if not any(word.has(_PREDICATES) for word in current):
         return False
     has_object = any(word.has(TARGETS, "amount rules_out diet") for word in current)

@@ -26,6 +26,7 @@ def read_feedback(clauses: list[Clause], context: Context, reading: Reading) -> 
     praised = any(clause.has("praise thanks") and not clause.has("not refuse") for clause in clauses)
     refusing = [clause for clause in stated if _rejects(clause, reading, praised=praised)]
     accepting = [clause for clause in clauses if clause not in refusing and _accepts(clause, context)]
+    accepting = [clause for clause in accepting if not (reading.count and clause.has("count"))]  # 两个就行
     wants_more = any(map(_browses, clauses))
     chosen = [token["place"] for clause in accepting for token in clause.find("place")]
     is_firm = any(clause.has("accept") for clause in accepting)
@@ -40,6 +41,7 @@ def read_feedback(clauses: list[Clause], context: Context, reading: Reading) -> 
     elif (
         praised
         and context.offer
+        and not reading.count
         and all(c.only("praise yes like", _ABOUT_THE_OFFER) and not c.question for c in clauses)
     ):
         reading.feedback = "accepted"
@@ -99,6 +101,21 @@ def _read_leanings(clauses: list[Clause], reading: Reading) -> None:
         reading.leanings += [t["reason"] for t in clause.find("reason") if clause.negates(t) and t["reason"] != "kind"]
         for token in clause.find("indoor outdoor"):
             reading.indoor = token.has("indoor") != clause.negates(token)
+        is_looking = "search" in reading.asks or any(other.has("needs want") and other.has("any") for other in clauses)
+        if reading.indoor is None and is_looking and _takes_rain_as_given(clause):
+            reading.indoor = True
+
+
+def _takes_rain_as_given(clause: Clause) -> bool:
+    """ "If it rains" and 外面在下雨 do. "Will it rain?" and "unless it rains" do not."""
+    first = clause.tokens[0]
+    is_asked = (clause.question and (not clause.searches or first.has("aux"))) or clause.has("whether")
+    is_checked = clause.has("request") and not clause.searches
+    return not (is_asked or is_checked or clause.past) and any(
+        not any(word.has("not except") for word in clause.before(token)[-3:])
+        and not any(word.has("particle") or word.text == "吗" for word in clause.after(token)[:1])
+        for token in clause.find("rain")
+    )
 
 
 def _rejects(clause: Clause, reading: Reading, *, praised: bool) -> bool:

@@ -6,8 +6,6 @@ from travel_agent.folding import has_chinese
 from travel_agent.language.scanner import Token
 from travel_agent.understanding.clauses import TASTE, Clause
 
-_DEVOTEES = ("person", "people", "guy", "girl", "gal", "type", "kind of person", "sort of person")
-
 
 def read_mood(clause: Clause, ending: str, *, is_quoted: bool) -> None:
     previous = clause.previous
@@ -54,7 +52,7 @@ def _read_sentiment(clause: Clause) -> None:
         return
     for kind in kinds if clause.has("self") and clause.has("is") else ():
         for token in clause.after(kind)[:1]:
-            if token.text in _DEVOTEES:  # "I'm more of a beach person"
+            if token.has("devotee"):  # "I'm more of a beach person"
                 token.tags = {"like": True}
     if clause.has("nothing") and clause.has("than") and clause.has("praise delight", TASTE):
         for token in clause.find("nothing than article days per_day"):
@@ -106,7 +104,9 @@ def _searches(clause: Clause) -> bool:
     ]:
         asks_where = any(verb.has("wh") and not verb.text.startswith("有") for verb in verbs)
         is_habit = clause.has("habit travel") and not (clause.question or clause.has("city request"))
-        return not is_habit and (bool(things) or asks_where or not clause.has("weather general recall", TASTE))
+        is_of_weather = clause.has("weather") and not (clause.has("rain") and clause.has("guess when seeks"))
+        is_of_something_else = is_of_weather or clause.has("general recall", TASTE)
+        return not is_habit and (bool(things) or asks_where or not is_of_something_else)
     if clause.has("want") and clause.has("outing") and not clause.has("not", TASTE):
         return True
     if things and clause.question and clause.has("any") and not clause.has("self"):

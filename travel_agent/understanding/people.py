@@ -3,16 +3,15 @@
 from dataclasses import dataclass, field
 
 from travel_agent.folding import fold_name
-from travel_agent.language.numerals import parse_whole
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Person
 from travel_agent.preferences import label as label_of
-from travel_agent.roles import ACQUAINTANCES, CHILDREN, MEMBERS, gender_of
+from travel_agent.roles import ACQUAINTANCES, CHILD_UNDER, CHILDREN, MEMBERS, SENIOR_FROM, gender_of
+from travel_agent.understanding.ages import Age, find_ages, is_afterthought
 from travel_agent.understanding.clauses import TASTE, Clause
 from travel_agent.understanding.mentions import Mention, find_mentions
 from travel_agent.understanding.reading import Context, Reading
 from travel_agent.understanding.strangers import has_stranger, is_strangers_taste, owns_stranger
 
-_OLDEST = 120
 _STATEMENTS = f"{TASTE} need needs fear rules_out diet condition age budget role habit"
 
 
@@ -42,8 +41,9 @@ class People:
         self._read_subjects(clause, last, resolved)
         for mention, labels in resolved:
             self._read_company(clause, mention, labels)
-        self._read_age(clause, resolved)
         self._mention([label for _, labels in resolved for label in labels])
+        # In "taking my dad and he's 80", the pronoun can be told only now.
+        self._read_age(clause, [(one, labels or self._resolve(one)) for one, labels in resolved])
 
     def is_kept(self, label: str) -> bool:
         """Whether a taste of theirs is worth storing: "a colleague" today need not be the same one tomorrow."""
@@ -229,31 +229,42 @@ class People:
             self.keep(label, clause.text, lasting=False)
 
     def _read_age(self, clause: Clause, resolved: list[tuple[Mention, list[str]]]) -> None:
-        bare = [
-            t
-            for t in clause.find("amount")
-            if t["amount"].keys() == {"high"}
-            and clause.follows(t, "is role pronoun person", skip="now these")
-            and not clause.has("budget fee")
-            and not clause.precedes(t, "role")
-        ]
-        for token in clause.find("age") or (bare if clause.subjects != [USER] else []):
-            age = parse_whole(token["age"]["age"] if token.has("age") else token["amount"]["high"])
+        for age in find_ages(clause, self.context):
+            token = age.token
             nearest = min(resolved, key=lambda found: abs(found[0].last.start - token.start), default=None)
             labels = nearest[1] if nearest else [label for label in clause.subjects if label != USER]
-            if not labels and not resolved and age < 18 and clause.follows(token, "has with", skip="article self"):
+            if (
+                not labels
+                and not resolved
+                and age.years < 18
+                and clause.follows(token, "has with", skip="article self")
+            ):
                 labels = self._resolve(child := Mention(token, token, "child"))
                 self._read_company(clause, child, labels)
+            elif not labels and not resolved:
+                labels = self.recent if is_afterthought(clause) else clause.subjects if clause.names_subject else []
             clause.spent.add(token)
-            if len(labels) == 1 and age <= _OLDEST and not (clause.past or clause.guess):
-                lasting = (
-                    self.is_kept(labels[0])
-                    and not clause.question
-                    and (clause.scope != "trip" or labels[0] in self._stored)
-                )
-                self.keep(labels[0], clause.text, lasting=lasting)
-                edit = Edit(owner=labels[0], key=AGE, value=age, quote=clause.text)
-                (self.reading.lasting if lasting else self.reading.wishes).append(edit)
+            if (len(labels) == 1 or clause.has("these")) and not (clause.past or clause.guess):
+                for label in labels:
+                    self._write_age(clause, label, age)
+
+    def _write_age(self, clause: Clause, label: str, age: Age) -> None:
+        """A rough age is not stored as if it were exact. Only the need that follows from it can last."""
+        lasting = self.is_kept(label) and not clause.question and (clause.scope != "trip" or label in self._stored)
+        if age.is_rough and age.years >= SENIOR_FROM:
+            edit = Edit(owner=label, key="special_requirements", value="senior_friendly", quote=clause.text)
+            lasting &= label != USER
+        elif label == USER or (age.is_rough and not self._belies_role(label, age.years)):
+            return
+        else:
+            edit = Edit(owner=label, key=AGE, value=age.years, quote=clause.text)
+            lasting &= not age.is_rough
+        self.keep(label, clause.text, lasting=lasting)
+        (self.reading.lasting if lasting else self.reading.wishes).append(edit)
+
+    def _belies_role(self, label: str, years: int) -> bool:
+        """With no age, a son counts as a child and a niece does not."""
+        return (years < CHILD_UNDER) != (self.known[label].role in CHILDREN)
 
 
 def _relation_edit(relation: dict[str, str], quote: str) -> Edit:

@@ -23,6 +23,9 @@ def read_facts(clauses: list[Clause], context: Context, reading: Reading) -> Non
     if "plan" in reading.asks and not any(clause.has("it") and clause.has("fact") for clause in clauses):
         return
     facts = [fact for clause in clauses if _asks(clause) for fact in _facts_in(clause)]
+    if (context.offer or reading.places) and not reading.city and (compared := _compared_facts(clauses)):
+        reading.facts, reading.points_at_all = list(dict.fromkeys(facts or compared)), not reading.places
+        return
     asks_of_it = any(c.question and c.has("it place ordinal") and not c.has("more replace date city") for c in clauses)
     has_subject = context.offer or reading.places or any(clause.has("ordinal") for clause in clauses)
     if not facts and asks_of_it and has_subject and not reading.asks & {"general", "eat", "stay"}:
@@ -32,6 +35,14 @@ def read_facts(clauses: list[Clause], context: Context, reading: Reading) -> Non
         (reading.city or any(clause.has("date") for clause in clauses)) and set(facts) <= _ALSO_OF_CITIES
     ):
         reading.facts = list(dict.fromkeys(facts))
+
+
+def _compared_facts(clauses: list[Clause]) -> list[str]:
+    """ "Compare them", "Which is cheapest?": the same facts of each place."""
+    if any(clause.has("compares") for clause in clauses):
+        return ["price", "duration", "indoor"]
+    asks_which = any(clause.has("ranks") and clause.has("wh") and not clause.has("fact search any") for clause in clauses)
+    return ["price"] if asks_which else []
 
 
 def _asks(clause: Clause) -> bool:

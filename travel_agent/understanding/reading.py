@@ -51,6 +51,7 @@ class TripWords:
     departure: time | None = None
     stay: str | None = None
     midday_rest: bool = False
+    anew: bool = False
     day_start: time | None = None
     bookings: list[tuple[Place, date | int | None, time]] = field(default_factory=list)
     edit: PlanEdit | None = None

@@ -41,10 +41,11 @@ def read_asks(clauses: list[Clause], reading: Reading) -> None:
 def read_count(clauses: list[Clause], reading: Reading) -> None:
     for clause in clauses:
         for token in clause.find("count"):
-            asked = clause.only("count praise request want") or clause.follows(
+            asked = clause.only("count praise request want enough object") or clause.follows(
                 token, "search any want more request go", skip="self you"
             )
             asked |= clause.searches and clause.follows(token, "with", skip="self") and not clause.has("object")
+            asked |= clause.precedes(token, "enough") and not clause.has("role fact")
             counts_things = clause.searches and any(
                 word.has("sight category search") for word in clause.after(token)[:6]
             )

@@ -41,9 +41,11 @@ def read_echo(scribe: Scribe, clause: Clause, last: Clause | None) -> None:
     )
     for token in kinds:
         said = stance_on(last, token)
-        if clause.subjects == last.subjects and (said.verb or not verbs or not clause.has("it these")):
-            continue
         sign = stance_of(clause, verbs[0]).sign if verbs else -1 if clause.has("not") else said.sign * agrees
+        # Chinese leaves the object out: 游乐园太吵，我受不了. With cards on offer it may be one of those.
+        is_topic = sign < 0 and token is last.tokens[0] and last is clause.previous and not scribe.context.offer
+        if clause.subjects == last.subjects and (said.verb or not verbs or not (clause.has("it these") or is_topic)):
+            continue
         if sign and (verbs or said.verb) and not last.this_time:
             scribe.write_for(clause, _key(sign), token["category"], lasting=True, quote=clause.with_previous(last))
             scribe.reading.kinds = [kind for kind in scribe.reading.kinds if kind != token["category"]]

@@ -153,3 +153,8 @@ def _month(text: str) -> int:
 
 def _step(groups: Groups, name: str) -> int:
     return int(value_of(name.removeprefix("month_"), groups.get(name, "")) or 0)
+
+
+def numbered_day(start: date, number: int, length: int) -> date:
+    """Day 1 is `start`, and day -1 the last of `length`. A number past the end is for the caller to refuse."""
+    return start + timedelta(days=length - 1 if number < 0 else number - 1)

@@ -7,7 +7,14 @@ from travel_agent.language.scanner import Token
 from travel_agent.places.hours import DayPart
 from travel_agent.understanding.clauses import Clause
 from travel_agent.understanding.reading import Context, Reading
-from travel_agent.understanding.when import count_days, resolve_clock, resolve_day, resolve_end, resolve_month
+from travel_agent.understanding.when import (
+    count_days,
+    numbered_day,
+    resolve_clock,
+    resolve_day,
+    resolve_end,
+    resolve_month,
+)
 
 _VAGUE = {"whole_week", "weekend", "holiday"}
 _LONGEST_STAY = 90
@@ -70,19 +77,25 @@ def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None
         if asked[0][1]["date"].keys() & {"weekend", "whole_week"} and reading.day == days[0]:
             reading.days_covered = 7 - days[0].weekday()
     elif (number := reading.trip.day_number) and (reading.facts or "weather" in reading.asks):
-        reading.day = _numbered_day(number, context)
-    elif context.now and any(clause.searches and clause.has("at_once") for clause in clauses):
+        reading.day = _day_of_trip(number, context)
+    elif context.now and any(_wants_it_now(clause, context) for clause in clauses):
         reading.day = context.now.date()
     for token in (token for clause in current for token in clause.find("month")):
         reading.month = resolve_month(token["month"], context.now)
     reading.part = next(filter(None, (_part_of_day(clause, context, reading) for clause in current)), None)
 
 
-def _numbered_day(number: int, context: Context) -> date | None:
-    if context.plan_days:
-        return context.plan_days[number - (number > 0)] if number <= len(context.plan_days) else None
-    length = number if number > 0 else context.days
-    return context.day + timedelta(days=length - 1) if context.day and length else None
+def _wants_it_now(clause: Clause, context: Context) -> bool:
+    """In "how does the plan look now?", the word moves no date."""
+    return clause.searches and clause.has("at_once") and not (context.plan_days and clause.has("plan arrange"))
+
+
+def _day_of_trip(number: int, context: Context) -> date | None:
+    if planned := context.plan_days:
+        return numbered_day(planned[0], number, len(planned)) if number <= len(planned) else None
+    return (
+        numbered_day(context.day, number, context.days or 0) if context.day and (number > 0 or context.days) else None
+    )
 
 
 def _part_of_day(clause: Clause, context: Context, reading: Reading) -> DayPart | None:

@@ -2,7 +2,7 @@
 
 from travel_agent.agent.cards import booking_note, describe_hours, make_card
 from travel_agent.agent.events import Link
-from travel_agent.agent.facts import OVERVIEW, describe_facts
+from travel_agent.agent.facts import OVERVIEW, describe_facts, describe_party_price
 from travel_agent.agent.tools.base import Arguments, Day, Name, Tool, add_links, city_of, day_to_come, resolve_place
 from travel_agent.agent.tools.candidates import start_search
 from travel_agent.agent.turn import Turn, Wording
@@ -84,9 +84,11 @@ async def describe_place(turn: Turn, arguments: FactArguments) -> str:
         return describe_facts(turn.lang, place, city, facts, day=day, now=turn.now, availability=availability)
 
     facts = [fact for fact in arguments.facts if fact in _FACTS] or list(OVERVIEW)
-    turn.wordings[f"facts of {place.id}"] = Wording(describe(facts))
+    size = turn.limits(public=True).group_size or 1  # A model reads this too.
+    for_all = describe_party_price(turn.lang, place, day, size) if "price" in facts else ""
+    turn.wordings[f"facts of {place.id}"] = Wording(join_sentences(turn.lang, (describe(facts), for_all)))
     _link_to(turn, place, city)
-    return describe([*OVERVIEW, *facts]).replace("\\", "")
+    return join_sentences(turn.lang, (describe([*OVERVIEW, *facts]), for_all)).replace("\\", "")
 
 
 def _evidence(lang: Lang, place: Place, availability: Availability) -> str:

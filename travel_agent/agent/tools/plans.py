@@ -42,6 +42,7 @@ class PlanArguments(Arguments):
     cities: list[Name] = Field(min_length=1, max_length=10)
     days: int | None = Field(default=None, ge=1)
     start: Day = None
+    afresh: bool = False
 
 
 async def plan_trip(turn: Turn, arguments: PlanArguments) -> str:
@@ -66,6 +67,8 @@ async def plan_trip(turn: Turn, arguments: PlanArguments) -> str:
     stay = _find_stay(turn, [spot for places, eat, sleep in gathered for spot in (*sleep, *eat, *places)])
     eateries = {city.key: eat for city, (_, eat, _) in zip(cities, gathered, strict=True)}
     request, now = request.replace(stay=stay), turn.now
+    if earlier and not arguments.afresh and _still_serves(earlier, request, state.refused):
+        return present_plan(turn, earlier, turn.say("plan_stands"), offers_reminder=False)
     trip = await in_background(lambda: planner.plan_trip(request, candidates, forecasts, eateries, now=now))
     if earlier:  # The same trip, so that a calendar updates its events and does not add more.
         trip = trip.replace(id=earlier.id, revision=earlier.revision + 1, set_aside=earlier.set_aside)
@@ -109,6 +112,23 @@ def _request(turn: Turn, cities: list[City], arguments: PlanArguments, earlier: 
         ),
         assumed=tuple(assumed),
     )
+
+
+def _still_serves(trip: Trip, request: TripRequest, refused: list[str]) -> bool:
+    """Planning again for the same request would only throw the traveller's edits away."""
+    stops = {stop.place.id for _, stop in trip.stops()}
+    return (
+        _terms_of(request) == _terms_of(trip.request)
+        and set(request.unavailable) == set(trip.request.unavailable)
+        and {place.id for place in request.wanted} <= stops | {place.id for place in trip.request.wanted}
+        and stops.isdisjoint(refused)
+    )
+
+
+def _terms_of(request: TripRequest) -> TripRequest:
+    """With no budget set, its currency only follows the language of the message."""
+    limits = request.limits if request.limits.budget.is_set else request.limits.replace(budget=Budget())
+    return request.replace(limits=limits, wanted=(), unavailable=(), assumed=())
 
 
 async def _gather(
@@ -174,4 +194,4 @@ def _offer_reminder(turn: Turn, trip: Trip) -> None:
         )
 
 
-TOOLS = [Tool("plan_trip", PlanArguments, plan_trip, "Schedule day plans.")]
+TOOLS = [Tool("plan_trip", PlanArguments, plan_trip, "Schedule day plans. `afresh` drops the user's edits.")]

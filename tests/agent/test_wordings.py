@@ -1,0 +1,152 @@
+"""Ages, rain, counts and remarks about a plan, each in several wordings."""
+
+import pytest
+
+from travel_agent.memory.profile import Edit
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Taking my parents to Rome, both over 70",
+        "I'm taking my dad to Rome, he's in his nineties",
+        "Going to Rome with my mum, who is in her late sixties",
+        "Taking my dad to Rome and he's pushing 80",
+        "We're in our seventies, what should we see in Rome?",
+        "我妈七十出头，带她去西安",
+        "我爸快八十了，带他去西安玩",
+        "我爸年过八旬，带他去西安",
+    ],
+)
+def test_a_rough_old_age_brings_the_need_and_no_made_up_number(talk, text):
+    output = talk(text)
+    assert output["effective"]["special_requirements"] == ["senior_friendly"]
+    assert not any(companion["age"] for companion in output["companions"])
+    assert output["preferences"]["special_requirements"] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rome with my two kids, both under 10",
+        "My parents are over 70. What should we see in Rome?",
+        "I'm over 60 and want to see Rome",
+        "爸妈都70以上了，带他们去西安",
+    ],
+)
+def test_an_age_is_no_budget(talk, text):
+    budget = talk(text)["effective"]["budget"]
+    assert (budget["min"], budget["max"]) == (0, None)
+
+
+def test_a_grown_son_is_no_child_and_an_exact_age_is_kept(talk):
+    assert talk("Going to Rome with my son, he's in his thirties")["effective"]["special_requirements"] == []
+    assert {"mother": 72}.items() <= {one["label"]: one["age"] for one in talk("My mother is 72")["companions"]}.items()
+
+
+@pytest.mark.parametrize(
+    "text", ["Anything over 70 is too much. What should I see in Rome?", "超过70太贵了，推荐西安景点"]
+)
+def test_what_is_too_much_is_a_ceiling(talk, text):
+    budget = talk(text)["effective"]["budget"]
+    assert (budget["min"], budget["max"]) == (0, 70)
+
+
+@pytest.mark.parametrize(
+    ("text", "indoors"),
+    [
+        ("What can I do in Rome on a wet morning?", True),
+        ("Where to go in Rome when it's pouring", True),
+        ("What should I see in Rome if it rains?", True),
+        ("Somewhere to get out of the rain in Rome", True),
+        ("外面在下大雨，北京有什么好去的", True),
+        ("北京有没有能躲雨的地方", True),
+        ("What should I see in Rome if it doesn't rain?", False),
+        ("Will it rain in Rome? What should I see?", False),
+        ("北京明天下雨吗，去哪玩", False),
+        ("如果不下雨北京去哪玩", False),
+    ],
+)
+def test_rain_that_is_taken_as_given_asks_for_indoors(talk, text, indoors):
+    cards = talk(text)["recommendations"]
+    assert len(cards) == 3 and all(card["indoor"] for card in cards) == indoors
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("北京有什么好玩的，俩就够了", 2),
+        ("北京推荐景点，给我两个就好", 2),
+        ("我们俩想去北京玩，有什么推荐", 3),
+        ("What should I see in Paris? Four is enough", 4),
+        ("What should I see in Paris? Give me two", 2),
+        ("What should I see in Paris? One will do", 1),
+    ],
+)
+def test_the_number_of_cards(talk, text, count):
+    assert len(talk(text)["recommendations"]) == count
+
+
+@pytest.mark.parametrize("text", ["爬山我吃不消，推荐北京的景点", "爬山太陡，我受不了", "Hiking is too much for me"])
+def test_what_is_too_much_is_avoided_and_not_wanted(talk, text):
+    effective = talk(text)["effective"]
+    assert (effective["avoided_types"], effective["attraction_types"]) == (["hiking"], [])
+
+
+def test_undoing_and_saying_something_new_keeps_the_new(talk):
+    talk("I love zoos")
+    assert talk("Scratch that, I love parks")["preferences"]["attraction_types"] == ["park"]
+
+
+def test_the_places_on_offer_can_be_compared_and_priced_for_the_party(talk):
+    cards = talk("We are 4 people. What should I see in Paris?")["recommendations"]
+    for question in ("Compare them", "Which is cheapest?"):
+        reply = talk(question)["reply"]
+        assert all(card["name"] in reply for card in cards)
+    assert f"4 adult tickets come to about €{4 * cards[0]['price']:g}" in talk("How much is the first one?")["reply"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reminder", "cards"),
+    [
+        ("Remind me at 5pm to buy tickets and recommend something in Paris", "buy tickets", 3),
+        ("Remind me at 5pm to buy tickets and find my passport", "buy tickets and find my passport", 0),
+    ],
+)
+def test_a_reminder_ends_where_a_request_begins(talk, text, reminder, cards):
+    output = talk(text)
+    assert ([one["text"] for one in output["reminders"]], len(output["recommendations"])) == ([reminder], cards)
+
+
+@pytest.fixture
+def edited_plan(talk):
+    planned = talk("Plan 3 days in Beijing")["plan"]
+    edited = talk("Swap day 1 and day 2")["plan"]
+    assert edited != planned
+    return edited
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Remind me what the plan is",
+        "Plan 3 days in Beijing",
+        "How's the itinerary looking now",
+        "再说一遍行程",
+        "这个行程挺好的",
+    ],
+)
+def test_a_plan_is_not_made_again_for_the_same_request(talk, edited_plan, text):
+    assert talk(text)["plan"] == edited_plan
+
+
+@pytest.mark.parametrize(
+    "text", ["Replan", "Plan it again", "重新规划", "Make it 4 days", "Plan it with a budget of 50 yuan"]
+)
+def test_a_plan_is_made_again_when_asked_or_when_the_request_changes(talk, edited_plan, text):
+    assert talk(text)["plan"] not in (None, edited_plan)
+
+
+def test_a_limit_set_in_the_panel_counts_as_a_change(talk, edited_plan):
+    talk.memory.commit([Edit(key="budget", value=0)], origin="edited", at=talk.now)
+    assert talk("Plan 3 days in Beijing")["plan"] not in (None, edited_plan)
