@@ -25,7 +25,7 @@ NEEDS = {"wheelchair": "wheelchair", "child_friendly": "children", "senior_frien
 
 def find_faults(trip: Trip) -> list[str]:
     """Each as `kind: detail`."""
-    faults = check_calendar(trip) + check_wishes(trip) + check_budget(trip)
+    faults = check_calendar(trip) + check_wishes(trip) + check_budget(trip) + check_free_time(trip)
     for day in trip.days:
         found = check_clock(trip, day) + check_travel(trip, day) + check_meals(trip, day) + check_pace(trip, day)
         for stop in day.stops:
@@ -43,6 +43,17 @@ def crow_km(one: Located, other: Located) -> float | None:
 
 def minutes(clock: time) -> int:
     return clock.hour * 60 + clock.minute
+
+
+def check_free_time(trip: Trip) -> list[str]:
+    hours = {"morning": (0, 12), "afternoon": (13, 18), "evening": (18, 24), None: (0, 24)}
+    return [
+        f"free time: {stop.place.id} on {day.date}"
+        for free in trip.request.free
+        for index, day in enumerate(trip.days)
+        for stop in day.stops
+        if free.day in (None, index) and stop.start < 60 * hours[free.part][1] and stop.end > 60 * hours[free.part][0]
+    ]
 
 
 def check_calendar(trip: Trip) -> list[str]:

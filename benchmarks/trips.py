@@ -20,10 +20,11 @@ from travel_agent.preferences import CATEGORIES, CHOICES, Budget, Preferences
 from travel_agent.texts import RefusalError
 from travel_agent.trips import edits
 from travel_agent.trips.planner import plan_trip, split_days
-from travel_agent.trips.trip import Booking, Trip, TripRequest
+from travel_agent.trips.trip import Booking, FreeTime, Trip, TripRequest
 from travel_agent.weather.forecast import Condition, Forecast
 
 NOW = datetime(2026, 6, 10, 2, 0, tzinfo=UTC)
+DAY_PARTS = ("morning", "afternoon", "evening", None)
 SKIES: tuple[Condition, ...] = ("clear", "clear", "clear", "partly_cloudy", "overcast", "showers", "rain", "heavy_rain")
 
 
@@ -115,6 +116,7 @@ def random_edits(trip: Trip, seed: int, count: int) -> Iterator[tuple[str, Trip,
                 ("replace_sold_out", (stop_id,)),
                 ("move_stop", (stop_id, day.date)),
                 ("lock_stop", (stop_id,)),
+                ("keep_free", ([FreeTime(day=trip.days.index(day), part=dice.choice(DAY_PARTS))],)),
                 ("apply_weather_swap", (day.date,)),
             )
         )

@@ -15,6 +15,10 @@
         <translation>提醒</translation>
     </message>
     <message>
+        <source>Reminder: {text}</source>
+        <translation>提醒：{text}</translation>
+    </message>
+    <message>
         <source>The chat could not be opened. Choose New chat to try again.</source>
         <translation>无法打开对话。点“新对话”重试。</translation>
     </message>

@@ -208,6 +208,12 @@ def test_advice_is_unchecked_except_for_the_figures_of_a_card(with_model):
     assert talk("What should I pack?")["reply"].startswith("Pack light.")
 
 
+def test_advice_cannot_misprice_a_place_of_the_guide_that_was_never_shown(with_model):
+    talk, _ = with_model(["Bring a coat. The Colosseum costs €99 and opens at 05:00.", "Pack light."])
+    assert talk("What should I pack?")["reply"].startswith("Pack light.")
+    assert not any("99" in draft for draft in drafts(talk))
+
+
 def test_small_talk_is_checked_since_it_has_no_label(with_model):
     talk, _ = with_model(["Hello! The Louvre is only €3 today.", "Hello! Where to?"])
     assert talk("hello")["reply"] == "Hello! Where to?"

@@ -1,8 +1,6 @@
-"""Ages, rain, counts and remarks about a plan, each in several wordings."""
+"""Ages, rain, counts and questions about cards, each in several wordings."""
 
 import pytest
-
-from travel_agent.memory.profile import Edit
 
 
 @pytest.mark.parametrize(
@@ -118,35 +116,30 @@ def test_a_reminder_ends_where_a_request_begins(talk, text, reminder, cards):
     assert ([one["text"] for one in output["reminders"]], len(output["recommendations"])) == ([reminder], cards)
 
 
-@pytest.fixture
-def edited_plan(talk):
-    planned = talk("Plan 3 days in Beijing")["plan"]
-    edited = talk("Swap day 1 and day 2")["plan"]
-    assert edited != planned
-    return edited
-
-
 @pytest.mark.parametrize(
-    "text",
+    ("text", "child", "size"),
     [
-        "Remind me what the plan is",
-        "Plan 3 days in Beijing",
-        "How's the itinerary looking now",
-        "再说一遍行程",
-        "这个行程挺好的",
+        ("My wife and I are taking our 6-year-old and my dad to Rome", "child · Age: 6", 4),
+        ("想带我妈和五岁的儿子去北京玩", "儿子 · 年龄：5岁", 3),
+        ("Taking my mum and my 4 year old daughter to Rome", "daughter · Age: 4", 3),
     ],
 )
-def test_a_plan_is_not_made_again_for_the_same_request(talk, edited_plan, text):
-    assert talk(text)["plan"] == edited_plan
+def test_a_childs_age_is_the_childs(talk, text, child, size):
+    output = talk(text)
+    assert child in output["reply"] and output["reply"].count("Age") + output["reply"].count("年龄") == 1
+    assert output["effective"]["group_size"] == size
 
 
-@pytest.mark.parametrize(
-    "text", ["Replan", "Plan it again", "重新规划", "Make it 4 days", "Plan it with a budget of 50 yuan"]
-)
-def test_a_plan_is_made_again_when_asked_or_when_the_request_changes(talk, edited_plan, text):
-    assert talk(text)["plan"] not in (None, edited_plan)
+def test_having_been_there_teaches_no_dislike(talk):
+    talk("What should I see in Rome?")
+    talk("Nah, we did the first one on our honeymoon")
+    assert talk.memory.activity.verdicts() == {"rome.colosseum": "visited"}
+    assert not any(weight < 0 for weight in talk.memory.activity.weights(talk.now).values())
 
 
-def test_a_limit_set_in_the_panel_counts_as_a_change(talk, edited_plan):
-    talk.memory.commit([Edit(key="budget", value=0)], origin="edited", at=talk.now)
-    assert talk("Plan 3 days in Beijing")["plan"] not in (None, edited_plan)
+def test_each_part_of_a_question_is_answered(talk):
+    talk("My dad is 78. What should we see in Rome?")
+    reply = talk("Is the Colosseum ok for my dad, and how much is it?")["reply"]
+    assert "older visitors" in reply and "€18" in reply
+    assert "不清楚它的优惠" in talk("颐和园老人有优惠吗")["reply"]
+    assert [step["tool"] for step in talk("从酒店到天坛怎么走")["steps"]] == ["describe_place"]

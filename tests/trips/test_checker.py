@@ -92,4 +92,4 @@ def test_random_trips_hold_through_saving_and_edits():
             old, new = times(before), times(after)
             kept = old if name == "replace_sold_out" else [stop.place.id for _, stop in before.stops() if stop.locked]
             assert all(new.get(key, old[key]) == old[key] for key in kept), (seed, name)
-    assert len(done) == 7
+    assert len(done) == 8

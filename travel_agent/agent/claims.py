@@ -62,25 +62,21 @@ class Evidence:
     def check(self, sentences: Iterable[str], *, shown_only: bool = False) -> Iterator[str | None]:
         """For each sentence, the first claim with no source, as it was written.
 
-        With `shown_only`, just the figures of this conversation's places are checked.
+        With `shown_only`, just the figures of places that are known here are checked.
         """
         subjects: list[Place] = []
-        shown, goes_on = {place.id for place in (*self._context.offer, *self._context.seen)}, False
+        goes_on = False
         for sentence in sentences:
-            if shown_only and not shown:
-                yield None
-                continue
             if sentence not in self._claims:
                 self._claims[sentence] = find_claims(sentence, self._context)
             claims = self._claims[sentence]
             named = [claim.place for claim in claims if claim.place and not claim.is_beside("landmark")]
             subjects = named or (subjects if goes_on or cue_pattern("refers_back").match(fold_text(sentence)) else [])
             goes_on = sentence.endswith((";", "；"))  # "Orsay: art; about €16; 09:30–18:00"
-            is_shown = any(place.id in shown for place in subjects)
             checked = [
                 (claim, _subjects_of(claims, index) or subjects)
                 for index, claim in enumerate(claims)
-                if not shown_only or (claim.kind in ("price", "time", "tickets") and is_shown)
+                if not shown_only or (claim.kind in ("price", "time", "tickets") and subjects)
             ]
             yield next((claim.written for claim, about in checked if not self._backs(claim, about, sentence)), None)
 

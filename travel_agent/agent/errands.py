@@ -7,7 +7,7 @@ from travel_agent.agent.turn import Turn
 from travel_agent.folding import fold_name
 from travel_agent.places.place import Place
 from travel_agent.trips.reminders import Reminder
-from travel_agent.trips.trip import Booking
+from travel_agent.trips.trip import Booking, FreeTime
 from travel_agent.understanding.reading import Reading, ReminderWords
 from travel_agent.understanding.when import numbered_day
 
@@ -23,13 +23,16 @@ def note_itinerary(turn: Turn, reading: Reading) -> None:
     itinerary.arrival, itinerary.departure = words.arrival or itinerary.arrival, words.departure or itinerary.departure
     itinerary.stay, itinerary.midday_rest = words.stay or itinerary.stay, words.midday_rest or itinerary.midday_rest
     itinerary.day_start = words.day_start or itinerary.day_start
-    start = reading.day or _first_day(turn)
+    start = (reading.day if words.starts_then or not state.trip_id else None) or _first_day(turn)
     for place, when, clock in words.bookings:
-        day = when if isinstance(when, date) else numbered_day(start, when or 1, reading.days or state.days or 1)
+        day = _day_meant(when, start, reading.days or state.days or 1) or start
         itinerary.bookings = [
             *(b for b in itinerary.bookings if b.place.id != place.id),
             Booking(place=place, day=day, start=clock),
         ]
+    for when, part in words.free:
+        meant = _day_meant(when, start, reading.days or state.days or 1)
+        itinerary.free.append(FreeTime(day=(meant - start).days if meant else None, part=part))
     if "plan" in reading.asks or (state.goal == "plan" and not (reading.facts or reading.feedback)):
         for place in reading.places:
             if place in words.unwanted:
@@ -66,6 +69,12 @@ def direct_plan_edit(turn: Turn, reading: Reading, waiting: Question) -> bool:
         or ("plan" in reading.asks and (reading.city or reading.days))
     ):
         return False
+    if words.free and not (words.edit or words.fixes_something):
+        state.itinerary.free = []
+        for when, part in words.free:
+            free_day = _day_meant(when, trip.days[0].date, len(trip.days))
+            turn.plan("edit_plan", action="free", date=free_day and free_day.isoformat(), part=part)
+        return True
     by_feedback = {"sold_out": "sold_out", "rejected": "swap"}.get(reading.feedback or "")
     is_wished = (
         reading.places
@@ -87,8 +96,9 @@ def direct_plan_edit(turn: Turn, reading: Reading, waiting: Question) -> bool:
         out, into = sorted(reading.places[:2], key=lambda place: place not in state.offer)
         turn.plan("edit_plan", action=action, place=out.id, replacement=into.id)
     else:
+        easier = action == "swap" and "tiring" in (reading.reason, *reading.leanings)
         for name in names:
-            turn.plan("edit_plan", action=action, place=name, date=day and day.isoformat())
+            turn.plan("edit_plan", action=action, place=name, date=day and day.isoformat(), easier=easier or None)
     return True
 
 
@@ -180,6 +190,10 @@ def _visit_day(turn: Turn, place: Place | None) -> date:
     if place and (trip := turn.trip):
         return next((day.date for day, stop in trip.stops() if stop.place.id == place.id), trip.days[0].date)
     return _first_day(turn)
+
+
+def _day_meant(when: date | int | None, start: date, length: int) -> date | None:
+    return numbered_day(start, when, length) if isinstance(when, int) else when
 
 
 def _first_day(turn: Turn) -> date:

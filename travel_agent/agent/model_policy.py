@@ -177,7 +177,7 @@ class ModelPolicy:
         return self._turn.is_advice and not self._turn.wordings
 
     def _check(self, sentences: list[str], evidence: Evidence) -> Iterator[str | None]:
-        """General advice is labelled, not checked, except where it speaks of a place shown in this conversation."""
+        """General advice is labelled, not checked, except where it speaks of a place that is known here."""
         return evidence.check(sentences, shown_only=self._is_advice)
 
     def _is_in_another_language(self, answer: str) -> bool:

@@ -126,8 +126,8 @@ def _answer_facts(turn: Turn, places: list[Place], reading: Reading) -> None:
         return
     trip = None if reading.day else turn.trip
     planned = {stop.place.id: day.date for day, stop in trip.stops()} if trip else {}
-    if facts == ["other"] and reading.people and (needs := _needs_asked_about(turn, reading)):
-        facts = needs
+    if "other" in facts and reading.people and (needs := _needs_asked_about(turn, reading)):
+        facts = list(dict.fromkeys((*needs, *(fact for fact in facts if fact != "other"))))
     others = [fact for fact in facts if fact not in ("hours", "booking")]
     for place in places[:5]:
         if others:
@@ -153,7 +153,7 @@ def _choose_goal(turn: Turn, reading: Reading, limits_before: Preferences) -> Go
         return "destinations"
     if reading.month and not reading.city and "search" in asks:
         return "destinations"
-    if state.goal == "plan" and reading.trip.fixes_something:
+    if state.goal == "plan" and (reading.trip.fixes_something or reading.trip.free):
         return "plan"
     if named := next((goal for goal in _GOALS if goal in asks), None):
         return named
@@ -200,8 +200,9 @@ def _pursue(turn: Turn, goal: Goal, reading: Reading) -> None:
         turn.ask(Question(kind="city"), turn.say("which_city_at_all"), *turn.say("example_cities").split("|"))
     elif goal == "plan":
         cities = [city for city, _ in state.itinerary.legs] or [state.city]
-        # A question about one of its days does not move the plan.
-        state.day = state.itinerary.start = reading.day or (state.itinerary.start if state.trip_id else state.day)
+        # A question or a remark about one of its days does not move the plan.
+        start = reading.day if reading.trip.starts_then or not state.trip_id else None
+        state.day = state.itinerary.start = start or (state.itinerary.start if state.trip_id else state.day)
         turn.calls = [call for call in turn.calls if call.tool not in ("get_attraction", "get_weather")]
         turn.plan(
             "plan_trip",

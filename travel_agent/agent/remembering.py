@@ -49,10 +49,17 @@ def remember(turn: Turn, reading: Reading, text: str, at: datetime) -> None:
 
 
 def undo(turn: Turn) -> None:
-    """The latest change: to the plan, to this trip's wishes, or else to the profile."""
+    """The latest change: to the plan, a reminder, this trip's wishes or the profile."""
     state, memory = turn.state, turn.traveller.memory
     if state.last_edit and state.trip_id:
         turn.plan("edit_plan", action="undo")
+        return
+    pending = turn.traveller.reminders.pending() if state.last_changed == "reminder" else []
+    if ids := [reminder.id for reminder in pending if reminder.id == state.last_reminder]:
+        turn.plan("cancel_reminders", ids=ids)
+        return
+    if state.last_changed != "memory":
+        turn.lead.append(turn.say("cannot_undo"))
         return
     if state.wishes_before is not None:
         changes = state.wishes.changes_to(state.wishes_before)
@@ -140,7 +147,8 @@ def _apply_wishes(turn: Turn, reading: Reading, stored: list[Edit], at: datetime
             state.kinds = [kind for kind in state.kinds if kind != edit.value]
     shown = tuple(change for change in changes if change.after and change.entry.key not in (PERSON, RELATION))
     if shown:
-        state.wishes_before, state.last_edit = None if stored else before, None
+        state.wishes_before = None if stored else before
+        _note_change(turn)
         turn.lead.append(
             turn.say("for_this_trip", changes=_describe(turn, tuple(Change(after=change.after) for change in shown)))
         )
@@ -148,9 +156,14 @@ def _apply_wishes(turn: Turn, reading: Reading, stored: list[Edit], at: datetime
 
 def _announce(turn: Turn, version: Version, wording: str) -> None:
     turn.versions.append(version)
-    turn.state.wishes_before, turn.state.last_edit, turn.state.last_version = None, None, version.version
+    turn.state.wishes_before, turn.state.last_version = None, version.version
+    _note_change(turn)
     turn.emit(Remembered(turn.trace_id, version))
     turn.lead.append(turn.say(wording, changes=_describe(turn, version.changes)))
+
+
+def _note_change(turn: Turn) -> None:
+    turn.has_remembered, turn.state.last_edit, turn.state.last_changed = True, None, "memory"
 
 
 def _describe(turn: Turn, changes: tuple[Change, ...]) -> str:

@@ -13,7 +13,7 @@ from travel_agent.places.place import City, Place
 from travel_agent.places.ranking import Strategy
 from travel_agent.record import Record
 from travel_agent.texts import Lang
-from travel_agent.trips.trip import Booking, Trip
+from travel_agent.trips.trip import Booking, FreeTime, Trip, TripRequest
 
 Goal = Literal["search", "weather", "plan", "destinations", "eat", "stay"]
 DEFAULT_COUNT = 3
@@ -38,7 +38,8 @@ class Call(Record):
     @property
     def purpose(self) -> tuple[Any, ...]:
         """There is one search, one forecast and one plan a turn, but any number of places and reminders."""
-        return self.tool, *(self.arguments.get(name) for name in ("place", "topic", "text", "action"))
+        when = ("date", "part") if self.arguments.get("action") == "free" else ()
+        return self.tool, *(self.arguments.get(name) for name in ("place", "topic", "text", "action", *when))
 
 
 class Question(Record):
@@ -74,6 +75,18 @@ class Itinerary(BaseModel):
     stay: str | None = None
     midday_rest: bool = False
     day_start: time | None = None
+    free: list[FreeTime] = Field(default_factory=list)  # Until a plan has taken them over.
+
+    @classmethod
+    def of(cls, request: TripRequest) -> "Itinerary":
+        """Without what a later plan takes from the earlier one anyway."""
+        return cls(
+            legs=[(leg.city, None if "split" in request.assumed else leg.days) for leg in request.legs],
+            start=None if "dates" in request.assumed else request.start,
+            bookings=list(request.bookings),
+            stay=request.stay and request.stay.name("en"),
+            **request.model_dump(include={"arrival", "departure", "midday_rest", "day_start"}),
+        )
 
 
 class TaskState(BaseModel):
@@ -130,6 +143,8 @@ class TaskState(BaseModel):
     # The plan before and after, for "undo". Too large to store with every turn, so it lasts for the run.
     last_edit: tuple[Trip, Trip] | None = Field(default=None, exclude=True)
     last_reminder: str | None = None
+    # What the last change was to, since "undo" must not reach past it. Memory includes this trip's wishes.
+    last_changed: Literal["memory", "plan", "reminder", "other"] = "memory"
 
     def put_on_offer(self, places: list[Place]) -> None:
         self.offer, self.focus, self.numbered = places, None, []

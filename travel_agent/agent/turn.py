@@ -86,6 +86,7 @@ class Turn:
     feedback: Feedback | None = None
     reflection: Reflection | None = None
     planned: bool = False
+    has_remembered: bool = False  # For good or for this trip.
 
     def say(self, name: str, /, **values: object) -> str:
         return say(self.lang, f"agent.{name}", **values)

@@ -11,15 +11,15 @@ from travel_agent.texts import Message, RefusalError
 from travel_agent.trips.draft import Change, Draft, Visits, badness, without
 from travel_agent.trips.frames import local_time
 from travel_agent.trips.schedule import Visit, visit_minutes
-from travel_agent.trips.trip import Day, LeftOut, Reason, Trip
+from travel_agent.trips.trip import Day, FreeTime, LeftOut, Reason, Trip
 
 _TRIED_FOR_THE_GAP = 8
 _SAME_TIME_MINUTES = 120
 
 
-def _others(visits: Visits, visit: Visit) -> Visits:
+def _others(visits: Visits, *gone: Visit) -> Visits:
     """By place, since pinning makes copies."""
-    return tuple(other for other in visits if other.place.id != visit.place.id)
+    return tuple(other for other in visits if all(other.place.id != visit.place.id for visit in gone))
 
 
 def place_name(place: Place) -> Message:
@@ -31,7 +31,11 @@ def does_not_fit(place: Place, reason: Reason) -> RefusalError:
 
 
 class Editor:
-    def __init__(self, trip: Trip) -> None:
+    def __init__(self, trip: Trip, *, filling: dt.date | None = None) -> None:
+        """To ask for a stop on a day that was kept wholly free gives that day up."""
+        if filling and (given_up := FreeTime(day=(filling - trip.request.start).days)) in trip.request.free:
+            kept = tuple(free for free in trip.request.free if free != given_up)
+            trip = trip.replace(request=trip.request.replace(free=kept))
         self.trip, self.request, self.draft = trip, trip.request, Draft(trip.request, trip.days)
         self._left_out = {entry.place.id: entry for entry in trip.left_out}
         self._set_aside = {place.id: place for place in trip.set_aside}
@@ -84,12 +88,12 @@ class Editor:
                 return gone
         raise does_not_fit(visit.place, reason)
 
-    def take_out(self, index: int, visit: Visit) -> None:
-        for others in (_others(self.draft.pinned(index), visit), without(self.draft.visits[index], visit)):
+    def take_out(self, index: int, *gone: Visit) -> None:
+        for others in (_others(self.draft.pinned(index), *gone), without(self.draft.visits[index], *gone)):
             if self.draft.schedulers[index].arrange(others):
                 self.draft.apply({index: others})
                 return
-        raise does_not_fit(visit.place, "no_time")
+        raise does_not_fit(gone[0].place, "no_time")
 
     def leave_out(self, place: Place, reason: Reason) -> None:
         self._left_out[place.id] = LeftOut(place=place, reason=reason)

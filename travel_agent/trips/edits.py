@@ -1,7 +1,7 @@
 """Changes to a plan. Each returns a new trip that keeps every limit, or refuses and says why."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from travel_agent.folding import fold_name
@@ -12,7 +12,7 @@ from travel_agent.texts import RefusalError
 from travel_agent.trips.draft import badness, without
 from travel_agent.trips.editor import Editor, does_not_fit, place_name
 from travel_agent.trips.frames import forecast_for
-from travel_agent.trips.trip import Trip
+from travel_agent.trips.trip import FreeTime, Trip
 from travel_agent.weather.forecast import Forecast
 
 MAX_NAME_CHARS = 120
@@ -46,7 +46,7 @@ def spare_places(trip: Trip, city: City) -> list[Place]:
 
 def add_stop(trip: Trip, place: Place, day: dt.date | None = None, *, today: dt.date | None = None) -> Trip:
     """On a full day it displaces the planner's own choices, which are then listed as left out."""
-    edit = Editor(trip)
+    edit = Editor(trip, filling=day)
     visit = edit.admit(place)
     indexes = edit.draft.days_for(place)
     if day:
@@ -77,10 +77,29 @@ def lighten_day(trip: Trip, day: dt.date) -> Trip:
 
 def fill_day(trip: Trip, day: dt.date) -> Trip:
     """Adds the best unused place that fits, and displaces none."""
-    edit = Editor(trip)
+    edit = Editor(trip, filling=day)
     index = edit.day_index(day)
     if not any(edit.join(index, edit.draft.visits[index], place) for place in edit.unused(trip.days[index].city.key)):
         raise RefusalError("trips.nothing_to_add")
+    return edit.finish()
+
+
+def keep_free(trip: Trip, times: Sequence[FreeTime]) -> Trip:
+    """The other stops keep their times. A stop that was asked for goes to another time, if one can hold it."""
+    if outside := [free.day for free in times if free.day is not None and not 0 <= free.day < len(trip.days)]:
+        raise RefusalError("trips.no_such_day", day=(trip.request.start + dt.timedelta(days=outside[0])).isoformat())
+    request = trip.request.replace(free=tuple(dict.fromkeys((*trip.request.free, *times))))
+    edit, displaced = Editor(trip.replace(request=request)), []
+    for index, day in enumerate(trip.days):
+        spans = request.replace(free=tuple(times)).free_spans(day.date)
+        clashing = [stop for stop in day.stops if any(stop.start < end and begin < stop.end for begin, end in spans)]
+        visits = [edit.find(stop.place.id)[1] for stop in clashing]  # Refuses a locked one.
+        if visits:
+            edit.take_out(index, *visits)
+        displaced += visits
+    for visit in displaced:
+        if not visit.wanted or edit.draft.insert_wanted(visit, edit.draft.days_for(visit.place)):
+            edit.leave_out(visit.place, "kept_free")
     return edit.finish()
 
 
@@ -99,14 +118,15 @@ def trade_days(trip: Trip, first: dt.date, second: dt.date) -> Trip:
     return edit.finish()
 
 
-def swap_stop(trip: Trip, place_id: str, replacement: Place | None = None) -> Trip:
+def swap_stop(trip: Trip, place_id: str, replacement: Place | None = None, *, easier: bool = False) -> Trip:
     edit = Editor(trip)
     index, visit = edit.find(place_id)
+    alike = [place for place in edit.alike(visit.place) if place.effort == "easy" or not easier]
     if replacement:
         newcomer = edit.admit(replacement)
         edit.draft.apply({index: without(edit.draft.visits[index], visit)})
         edit.insert(newcomer, [index] if index in edit.draft.days_for(replacement) else [])
-    elif not edit.substitute(index, visit, edit.alike(visit.place), may_shift=True):
+    elif not edit.substitute(index, visit, alike, may_shift=True):
         raise RefusalError("trips.nothing_to_swap", place=place_name(visit.place))
     edit.set_aside(visit.place)
     return edit.finish()
@@ -127,7 +147,7 @@ def replace_sold_out(trip: Trip, place_id: str) -> Trip:
 
 def move_stop(trip: Trip, place_id: str, day: dt.date) -> Trip:
     """A stop that it displaces takes its old day, if it can."""
-    edit = Editor(trip)
+    edit = Editor(trip, filling=day)
     index, visit = edit.find(place_id)
     target = edit.day_index(day)
     if target == index:
@@ -157,7 +177,8 @@ def restore(trip: Trip, before: Trip, after: Trip) -> Trip:
     """Undo the edit that turned `before` into `after`, unless another has followed it."""
     if trip.revision != after.revision:
         raise RefusalError("trips.changed_since")
-    days = tuple(old.replace(forecast=day.forecast) for old, day in zip(before.days, trip.days, strict=True))
+    forecasts = {(day.date, day.city.key): day.forecast for day in trip.days}
+    days = tuple(old.replace(forecast=forecasts.get((old.date, old.city.key), old.forecast)) for old in before.days)
     return before.replace(days=days, revision=trip.revision + 1)
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from travel_agent.language.notes import ruled_out
 from travel_agent.preferences import Effort
 from travel_agent.trips.trip import TripRequest
 
@@ -28,7 +29,12 @@ def pace_of(request: TripRequest) -> Pace:
     """The slowest companion's."""
     needs = request.limits.special_requirements
     level = request.limits.activity_level or "moderate"
-    if request.seniors or "senior_friendly" in needs or "wheelchair" in needs:
+    if (
+        request.seniors
+        or "senior_friendly" in needs
+        or "wheelchair" in needs
+        or "stairs" in ruled_out(request.limits.notes)
+    ):
         level = "easy"
     elif level == "challenging" and (request.children or "child_friendly" in needs):
         level = "moderate"

@@ -79,6 +79,9 @@ def _place_wishes(draft: Draft) -> list[LeftOut]:
     for booking in draft.request.bookings:
         if booking.place.id not in outcomes:
             outcomes[booking.place.id] = booking.place, _place_booking(draft, booking)
+    for lock in draft.request.locks:  # One that cannot hold is still among the wanted places.
+        if lock.place.id not in outcomes and _place_booking(draft, lock, booked=False) is None:
+            outcomes[lock.place.id] = lock.place, None
 
     def open_days(place: Place) -> int:
         return sum(not draft.bar(index, place) for index in draft.days_for(place))
@@ -92,16 +95,18 @@ def _place_wishes(draft: Draft) -> list[LeftOut]:
     return [LeftOut(place=place, reason=reason) for place, reason in outcomes.values() if reason]
 
 
-def _place_booking(draft: Draft, booking: Booking) -> Reason | None:
+def _place_booking(draft: Draft, booking: Booking, *, booked: bool = True) -> Reason | None:
     place, start = booking.place, minutes_of(booking.start)
     index = next((index for index in draft.days_for(place) if draft.days[index].date == booking.day), None)
     if index is None:
         return "slot"
+    if not booked and (reason := "needs" if draft.breaks_needs(place) else draft.bar(index, place)):
+        return reason
     spans = open_spans(place, draft.days[index].city, booking.day)
     closes = DAY_MINUTES if spans is None else next((last for first, last in spans if first <= start < last), None)
     if closes is None:
         return "closed"
-    visit = Visit(place, min(visit_minutes(place), closes - start), wanted=True, at=start, locked=True, booked=True)
+    visit = Visit(place, min(visit_minutes(place), closes - start), wanted=True, at=start, locked=True, booked=booked)
     change = {index: (*draft.visits[index], visit)}
     if draft.refusal(change):
         return "slot"

@@ -201,7 +201,13 @@ class Scheduler:
     def _starts(self, visit: Visit) -> list[Span]:
         """The ranges in which the visit may begin."""
         if visit not in self._windows:
-            self._windows[visit] = self._find_starts(visit)
+            starts = self._find_starts(visit)
+            for begins, ends in () if visit.locked else self._request.free_spans(self._day.date):
+                sides = (
+                    ((first, min(last, begins - visit.minutes)), (max(first, ends), last)) for first, last in starts
+                )
+                starts = [(first, last) for pair in sides for first, last in pair if first <= last]
+            self._windows[visit] = starts
         return self._windows[visit]
 
     def _find_starts(self, visit: Visit) -> list[Span]:

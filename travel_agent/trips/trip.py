@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from travel_agent.places.guide import Area
-from travel_agent.places.hours import format_minutes
+from travel_agent.places.hours import DAY_MINUTES, DayPart, Span, format_minutes
 from travel_agent.places.place import City, Located, Place
 from travel_agent.preferences import Preferences, Transport
 from travel_agent.record import Record
@@ -15,8 +15,15 @@ from travel_agent.weather.forecast import Forecast
 MAX_DAYS = 30
 Assumption = Literal["dates", "days", "split"]
 Reason = Literal[
-    "closed", "sold_out", "budget", "unknown_price", "needs", "elsewhere", "slot", "pace", "no_time", "made_room"
+    "closed", "sold_out", "budget", "unknown_price", "needs", "elsewhere", "slot", "pace", "no_time",
+    "made_room", "kept_free",
 ]  # fmt: skip
+_FREE_SPANS: dict[DayPart | None, Span] = {
+    "morning": (0, 12 * 60),
+    "afternoon": (13 * 60, 18 * 60),
+    "evening": (18 * 60, DAY_MINUTES),
+    None: (0, DAY_MINUTES),
+}
 
 
 class Leg(Record):
@@ -30,6 +37,13 @@ class Booking(Record):
     start: dt.time
 
 
+class FreeTime(Record):
+    """With no `day`, which counts from 0, it is every day. With no `part`, it is the whole day."""
+
+    day: int | None = None
+    part: DayPart | None = None
+
+
 class TripRequest(Record):
     legs: tuple[Leg, ...]
     start: dt.date
@@ -38,6 +52,8 @@ class TripRequest(Record):
     seniors: int = Field(default=0, ge=0)
     wanted: tuple[Place, ...] = ()  # Accepted or named: they go in first.
     bookings: tuple[Booking, ...] = ()
+    locks: tuple[Booking, ...] = ()  # The locked stops of the plan that this one replaces.
+    free: tuple[FreeTime, ...] = ()
     arrival: dt.time | None = None  # On the first day.
     departure: dt.time | None = None  # On the last.
     stay: Located | None = None
@@ -51,6 +67,9 @@ class TripRequest(Record):
         # With no size given, children do not travel alone.
         least = self.children + max(self.seniors, 1)
         return max(self.limits.group_size or least, self.children + self.seniors)
+
+    def free_spans(self, day: dt.date) -> list[Span]:
+        return [_FREE_SPANS[free.part] for free in self.free if free.day in (None, (day - self.start).days)]
 
     def dated_cities(self) -> list[tuple[dt.date, City]]:
         """The days that need a forecast."""

@@ -13,7 +13,7 @@ from travel_agent.trips.edits import WeatherOffer
 from travel_agent.trips.pace import pace_of
 from travel_agent.trips.schedule import LAST_LUNCH
 from travel_agent.trips.tickets import budget_share, currency_of, party_price, total_tickets
-from travel_agent.trips.trip import Block, Day, Stop, Travel, Trip
+from travel_agent.trips.trip import Block, Day, FreeTime, Stop, Travel, Trip, TripRequest
 from travel_agent.weather.wording import describe_conditions
 
 SEPARATOR = " · "
@@ -189,6 +189,7 @@ def trip_notes(lang: Lang, trip: Trip) -> list[str]:
     split = join_words(lang, (say(lang, "trips.leg", city=leg.city.name(lang), days=leg.days) for leg in request.legs))
     values = {"day": format_day(lang, request.start), "days": len(trip.days), "split": split}
     notes = [say(lang, f"trips.assumed_{name}", **values) for name in request.assumed]
+    notes += [_describe_free(lang, request, free) for free in request.free]
     if pace_of(request).name == "easy":
         notes.append(say(lang, "trips.easy_pace"))
     if budget.max:
@@ -204,3 +205,9 @@ def trip_notes(lang: Lang, trip: Trip) -> list[str]:
     if any(stop.place.source == "wikivoyage" for _, stop in trip.stops()):
         notes.append(say(lang, "trips.credit_wikivoyage"))
     return notes
+
+
+def _describe_free(lang: Lang, request: TripRequest, free: FreeTime) -> str:
+    every = free.day is None
+    day = say(lang, "trips.every_day") if every else format_day(lang, request.start + timedelta(days=free.day or 0))
+    return say(lang, f"trips.free_{free.part or 'all_day'}", day=day)

@@ -8,7 +8,7 @@ from travel_agent.memory.profile import USER
 from travel_agent.understanding.clauses import Clause
 from travel_agent.understanding.reading import Context
 
-_OLDEST = 120
+_GROWN_UP, _OLDEST = 18, 120
 _HEDGES_BEFORE, _HEDGES_AFTER = "over under roughly", "and_over and_under roughly"
 _BEFORE_AN_AGE = f"now these not {_HEDGES_BEFORE}"
 
@@ -25,6 +25,15 @@ def find_ages(clause: Clause, context: Context) -> list[Age]:
     """The clause's subjects must have been read."""
     tokens = clause.find("age") or [token for token in clause.find("amount") if _is_bare_age(clause, token, context)]
     return [age for token in tokens if (age := _read_age(clause, token)).years <= _OLDEST]
+
+
+def mark_children(clause: Clause) -> None:
+    """In "our 6-year-old", the age is all that names the child."""
+    for token in clause.find("age"):
+        is_noun = clause.follows(token, "my has with", skip="article self") and "decade" not in token["age"]
+        is_noun &= not clause.precedes(token, "role person") and not clause.follows(token, "role", skip="has")
+        if is_noun and _read_age(clause, token).years < _GROWN_UP:
+            token.tags = {**token.tags, "role": "child"}
 
 
 def is_afterthought(clause: Clause) -> bool:

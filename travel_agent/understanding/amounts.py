@@ -39,7 +39,7 @@ def _wants_free(clause: Clause) -> bool:
         return False
     if clause.has("is") and clause.has("it place") and not (clause.searches or clause.has("habit")):
         return False  # "It is free" is about a place.
-    if any(not clause.negates(token) and not clause.precedes(token, "date month") for token in clause.find("free")):
+    if any(not (clause.negates(token) or _is_free_time(clause, token)) for token in clause.find("free")):
         return not clause.has("unlimited neutral")
     # "No entry fee" asks for free places, while "no money" and "no tickets" do not.
     refused = [
@@ -50,6 +50,12 @@ def _wants_free(clause: Clause) -> bool:
     ]
     refused = [fee for fee in refused if not clause.precedes(fee, "object")]
     return any(not fee.has("thing_held") for fee in refused) and not clause.has("gone over reason")
+
+
+def _is_free_time(clause: Clause, free: Token) -> bool:
+    """ "Free on Friday", "we have the afternoon free"."""
+    is_had = clause.has("has keeps") and clause.follows(free, "date clock day_number days")
+    return is_had or clause.precedes(free, "date month")
 
 
 def _is_budget(clause: Clause, token: Token, context: Context, *, searching: bool) -> bool:

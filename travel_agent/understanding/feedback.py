@@ -35,7 +35,7 @@ def read_feedback(clauses: list[Clause], context: Context, reading: Reading) -> 
     elif refusing:
         reading.feedback = "rejected"
         reasons = [t["reason"] for c in stated for t in c.find("reason") if t["reason"] == "kind" or not c.negates(t)]
-        reading.reason = reasons[0] if reasons else None
+        reading.reason = reasons[0] if reasons else "visited" if any(map(_tells_of_a_visit, stated)) else None
     elif (context.offer or not reading.places) and wants_more and not reading.facts:
         reading.feedback = "more"
     elif (
@@ -47,6 +47,12 @@ def read_feedback(clauses: list[Clause], context: Context, reading: Reading) -> 
         reading.feedback = "accepted"
     elif context.offer and not (reading.has_purpose or reading.city or reading.day or reading.days or reading.people):
         _guess_verdict(clauses, context, reading)
+
+
+def _tells_of_a_visit(clause: Clause) -> bool:
+    """ "We did the first one last year"."""
+    has_done = any(clause.follows(token, "self") for token in clause.find("did"))
+    return has_done and clause.has(_POINTERS) and not clause.has("not", TASTE)
 
 
 def _guess_verdict(clauses: list[Clause], context: Context, reading: Reading) -> None:

@@ -91,7 +91,7 @@ def _count_heads(scribe: Scribe, clause: Clause) -> int:
         is_open_ended = role["role"] in ("child", "family") or (
             role.text.endswith(("s", "们")) and role["role"] not in _PAIRS
         )
-        if is_open_ended and not numbers:
+        if is_open_ended and not (numbers or role.has("age")):
             return 0
         heads += parse_whole(numbers[0]) if numbers else 2 if role["role"] in _PAIRS else 1
     return heads if heads <= MAX_GROUP_SIZE else 0

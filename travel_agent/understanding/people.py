@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 
 from travel_agent.folding import fold_name
+from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Person
 from travel_agent.preferences import label as label_of
-from travel_agent.roles import ACQUAINTANCES, CHILD_UNDER, CHILDREN, MEMBERS, SENIOR_FROM, gender_of
-from travel_agent.understanding.ages import Age, find_ages, is_afterthought
+from travel_agent.roles import ACQUAINTANCES, ADULTS, CHILD_UNDER, CHILDREN, MEMBERS, SENIOR_FROM, gender_of
+from travel_agent.understanding.ages import Age, find_ages, is_afterthought, mark_children
 from travel_agent.understanding.clauses import TASTE, Clause
 from travel_agent.understanding.mentions import Mention, find_mentions
 from travel_agent.understanding.reading import Context, Reading
 from travel_agent.understanding.strangers import has_stranger, is_strangers_taste, owns_stranger
 
+_YOUNGEST_ADULT = 16
 _STATEMENTS = f"{TASTE} need needs fear rules_out diet condition age budget role habit"
 
 
@@ -33,6 +35,7 @@ class People:
         self._stored = set(self.context.profile.people())
 
     def read(self, clause: Clause, last: Clause | None) -> None:
+        mark_children(clause)
         mentions = find_mentions(clause)
         if self._read_identity(clause, mentions):
             return
@@ -231,18 +234,10 @@ class People:
     def _read_age(self, clause: Clause, resolved: list[tuple[Mention, list[str]]]) -> None:
         for age in find_ages(clause, self.context):
             token = age.token
-            nearest = min(resolved, key=lambda found: abs(found[0].last.start - token.start), default=None)
-            labels = nearest[1] if nearest else [label for label in clause.subjects if label != USER]
-            if (
-                not labels
-                and not resolved
-                and age.years < 18
-                and clause.follows(token, "has with", skip="article self")
-            ):
-                labels = self._resolve(child := Mention(token, token, "child"))
-                self._read_company(clause, child, labels)
-            elif not labels and not resolved:
+            labels = _owner_of_age(clause, token, resolved)
+            if not labels and not resolved:
                 labels = self.recent if is_afterthought(clause) else clause.subjects if clause.names_subject else []
+            labels = [label for label in labels if age.years >= _YOUNGEST_ADULT or not self._is_grown(label)]
             clause.spent.add(token)
             if (len(labels) == 1 or clause.has("these")) and not (clause.past or clause.guess):
                 for label in labels:
@@ -262,9 +257,21 @@ class People:
         self.keep(label, clause.text, lasting=lasting)
         (self.reading.lasting if lasting else self.reading.wishes).append(edit)
 
+    def _is_grown(self, label: str) -> bool:
+        return label != USER and self.known[label].role in ADULTS
+
     def _belies_role(self, label: str, years: int) -> bool:
         """With no age, a son counts as a child and a niece does not."""
         return (years < CHILD_UNDER) != (self.known[label].role in CHILDREN)
+
+
+def _owner_of_age(clause: Clause, age: Token, resolved: list[tuple[Mention, list[str]]]) -> list[str]:
+    """The person whom it stands just before, as in 五岁的儿子, or else the last one named before it."""
+    later = [found for found in resolved if found[0].last.start >= age.start]
+    if later and all(word.has("of self") or word.is_idle for word in clause.between(age, later[0][0].last)):
+        return later[0][1]
+    earlier = [labels for mention, labels in resolved if mention.last.start < age.start]
+    return earlier[-1] if earlier else [] if resolved else [label for label in clause.subjects if label != USER]
 
 
 def _relation_edit(relation: dict[str, str], quote: str) -> Edit:

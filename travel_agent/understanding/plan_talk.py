@@ -11,6 +11,8 @@ def read_plan_talk(clauses: list[Clause], context: Context, reading: Reading) ->
     reading.trip.anew = any(clause.has("anew") for clause in clauses)
     if not context.plan_days or reading.places or reading.trip.unlisted or reading.trip.fixes_something:
         return
+    if reading.trip.free:
+        return
     if reading.lasting or reading.legs[1:] or reading.asks & {"weather", "eat", "stay", "recall", "undo", "forget"}:
         return
     if reading.city and context.city and reading.city.key != context.city.key:

@@ -18,12 +18,13 @@ _ALSO_OF_CITIES = {"about", "duration", "address", "other"}
 
 def read_facts(clauses: list[Clause], context: Context, reading: Reading) -> None:
     """Fill `facts` when the message asks about a place, and does not ask for places."""
-    if any(map(_seeks_places, clauses)) or reading.asks & {"weather", "recall"}:
+    compared = _compared_facts(clauses) if (context.offer or reading.places) and not reading.city else []
+    if reading.asks & {"weather", "recall"} or any(c.searches if compared else _seeks_places(c) for c in clauses):
         return
     if "plan" in reading.asks and not any(clause.has("it") and clause.has("fact") for clause in clauses):
         return
     facts = [fact for clause in clauses if _asks(clause) for fact in _facts_in(clause)]
-    if (context.offer or reading.places) and not reading.city and (compared := _compared_facts(clauses)):
+    if compared:
         reading.facts, reading.points_at_all = list(dict.fromkeys(facts or compared)), not reading.places
         return
     asks_of_it = any(c.question and c.has("it place ordinal") and not c.has("more replace date city") for c in clauses)
@@ -41,12 +42,15 @@ def _compared_facts(clauses: list[Clause]) -> list[str]:
     """ "Compare them", "Which is cheapest?": the same facts of each place."""
     if any(clause.has("compares") for clause in clauses):
         return ["price", "duration", "indoor"]
-    asks_which = any(clause.has("ranks") and clause.has("wh") and not clause.has("fact search any") for clause in clauses)
+    asks_which = any(
+        clause.has("ranks") and clause.has("which") and not clause.has("fact search") for clause in clauses
+    )
     return ["price"] if asks_which else []
 
 
 def _asks(clause: Clause) -> bool:
-    if clause.has("budget general stay eat") or MASK in clause.text:
+    is_way_from_hotel = clause.has("from") and clause.has("place") and not clause.has("budget general eat")
+    if (clause.has("budget general stay eat") and not is_way_from_hotel) or MASK in clause.text:
         return False
     if clause.question or clause.has("object you guess request") or clause.only("fact place ordinal it and"):
         return True
@@ -58,7 +62,8 @@ def _facts_in(clause: Clause) -> list[str]:
     if clause.question:
         facts += ["booking" if token["gone"] == "sold_out" else "hours" for token in clause.find("gone")]
         facts += [_NEED_FACTS[token["need"]] for token in clause.find("need")]
-        facts += [_ROLE_FACTS[token["role"]] for token in clause.find("role") if token["role"] in _ROLE_FACTS]
+        roles = [] if "discount" in facts else [token["role"] for token in clause.find("role")]
+        facts += [_ROLE_FACTS.get(role, "other") for role in roles if role in _ROLE_FACTS or clause.has("suitable")]
         facts += ["price" for token in clause.find("reason") if token["reason"] == "expensive"]
         facts += ["indoor"] * clause.has("indoor outdoor")
     return facts

@@ -52,6 +52,8 @@ class TripWords:
     stay: str | None = None
     midday_rest: bool = False
     anew: bool = False
+    starts_then: bool = False  # The message's day is the trip's first, and not just one that is spoken of.
+    free: list[tuple[date | int | None, DayPart | None]] = field(default_factory=list)
     day_start: time | None = None
     bookings: list[tuple[Place, date | int | None, time]] = field(default_factory=list)
     edit: PlanEdit | None = None

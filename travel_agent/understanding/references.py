@@ -49,6 +49,8 @@ def imply_place(clauses: list[Clause], context: Context, reading: Reading) -> No
     """What "it" is, or what a bare "how much?" asks about. A position that is not on offer implies nothing."""
     if reading.places or reading.points_at_all or any(clause.has("ordinal") for clause in clauses):
         return
+    if reading.trip.edit and any(clause.is_definite(token) for clause in clauses for token in clause.find("category")):
+        return  # "The zoo" is not whichever stop was last spoken of.
     needs_one = reading.facts or reading.rating or reading.trip.edit or reading.feedback in ("accepted", "sold_out")
     points = reading.points and (reading.feedback == "rejected" or reading.reminder)
     looks_around = not reading.city and not reading.reason and "far" in reading.leanings

@@ -30,6 +30,7 @@ def read_asks(clauses: list[Clause], reading: Reading) -> None:
         for topic in _TOPICS:
             is_asked = asking or clause.has("request") or clause.only(topic, "city to")
             found[topic] = clause.has(topic) and is_asked and not about_sights
+        found["stay"] &= not (clause.has("from") and clause.has("place") and clause.has("fact"))  # The way from it.
         found |= {ask: clause.has(ask) and clause.only(ask, _BESIDE_SMALL_TALK) for ask in _SMALL_TALK}
         asks.update(ask for ask, holds in found.items() if holds)
     if "resume" in asks:

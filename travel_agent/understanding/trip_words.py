@@ -7,7 +7,8 @@ from travel_agent.language.scanner import Token
 from travel_agent.understanding.clauses import Clause
 from travel_agent.understanding.reading import Context, PlanEdit, Reading
 from travel_agent.understanding.references import position_of
-from travel_agent.understanding.when import daytime, resolve_day
+from travel_agent.understanding.when import daytime
+from travel_agent.understanding.whereabouts import resolve_in_plan
 
 _EDITS: tuple[PlanEdit, ...] = ("unlock", "lock", "move", "swap", "remove", "add")
 _LATE_START, _LATEST_START = time(10, 30), time(13)
@@ -18,7 +19,14 @@ def read_trip_words(clauses: list[Clause], context: Context, reading: Reading) -
     if not (context.has_plan or reading.asks & {"plan"} or reading.days or context.city):
         return
     trip = reading.trip
+    is_looking = any(clause.searches or clause.has("add") for clause in clauses)
     for clause in clauses:
+        if (
+            not is_looking
+            and (context.has_plan or "plan" in reading.asks)
+            and _read_free_time(clause, context, reading)
+        ):
+            continue
         trip.midday_rest |= clause.has("rest") and not clause.has("not")
         trip.day_numbers += [position_of(token["day_number"], -1) + 1 for token in clause.find("day_number")]
         trip.unwanted += [token["place"] for token in clause.find("place") if clause.has("not refuse reason")]
@@ -26,10 +34,33 @@ def read_trip_words(clauses: list[Clause], context: Context, reading: Reading) -
             trip.day_start = start
         else:
             _read_times(clause, context, reading)
-        if clause.is_stated and not clause.has("from search") and (sleeps := clause.find("sleeps")):
+        is_planning = context.has_plan or "plan" in reading.asks  # Otherwise 住在 tells where one lives.
+        is_origin = any(not (is_planning and token.has("sleeps")) for token in clause.find("from"))
+        if clause.is_stated and not (is_origin or clause.has("search")) and (sleeps := clause.find("sleeps")):
             trip.stay = _name_after(clause, sleeps[0]) or trip.stay
         if context.has_plan or "plan" in reading.asks:
             _read_edit(clause, context, reading)
+
+
+def _read_free_time(clause: Clause, context: Context, reading: Reading) -> bool:
+    """ "Leave Friday evening free", 第二天晚上不要安排. Before there is a plan, "I have Friday off" is when to go."""
+    parts, days = clause.find("day_part"), clause.find("date day_number")
+    is_firm = clause.has("nothing kept_free") or (clause.has("not") and clause.has("plan arrange"))
+    is_firm |= clause.has("time_off") and clause.has("keeps")
+    is_asked = is_firm or (context.has_plan and clause.has("time_off") and not clause.has("not"))
+    is_of_something = clause.has("place category sight fee fact weather wh too_full later amount reason")
+    only_asks = clause.question and (clause.tokens[0].has("is") or not clause.has("self you request not"))
+    if not is_asked or only_asks or is_of_something or not (parts or (days and context.has_plan)):
+        return False
+    whens = [_day_of(token, context) for token in days]
+    kept = [token["day_part"] for token in parts]
+    reading.trip.free += [(when, part) for when in whens or [None] for part in kept or [None] if when or part]
+    clause.spent.update(clause.find("day_part date free time_off note"))
+    return True
+
+
+def _day_of(token: Token, context: Context) -> date | int | None:
+    return position_of(token["day_number"], -1) + 1 if token.has("day_number") else resolve_in_plan(token, context)
 
 
 def _day_start(clause: Clause) -> time | None:
@@ -56,8 +87,7 @@ def _read_times(clause: Clause, context: Context, reading: Reading) -> None:
             continue
         places = clause.find("place")
         if places and "hour" in token["clock"] and not clause.has("sleeps") and not clause.question:
-            days: list[date | int | None] = [resolve_day(word["date"], context.now) for word in clause.find("date")]
-            days += [position_of(word["day_number"], -1) + 1 for word in clause.find("day_number")]
+            days = [_day_of(word, context) for word in clause.find("date day_number")]
             reading.trip.bookings.append((places[0]["place"], days[0] if days else None, clock))
             continue
         # The verb comes before the time in English, and after it in Chinese.
@@ -86,7 +116,8 @@ def _read_edit(clause: Clause, context: Context, reading: Reading) -> None:
     ):
         name = _name_after(clause, verb) or _name_before(clause, verb)
         reading.trip.unlisted += [name] if name else []
-    if (clause.has("place it ordinal") or reading.trip.unlisted or verb.has("replace")) and context.has_plan:
+    points = clause.has("place it ordinal") or (edit != "add" and any(map(clause.is_definite, clause.find("category"))))
+    if (points or reading.trip.unlisted or verb.has("replace")) and context.has_plan:
         reading.trip.edit = edit
 
 

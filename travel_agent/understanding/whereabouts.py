@@ -16,6 +16,7 @@ from travel_agent.understanding.when import (
     resolve_month,
 )
 
+_BESIDE_A_NEW_DATE = "date wh instead change move self go want to it yes no is aux everything plan arrange city journey"
 _VAGUE = {"whole_week", "weekend", "holiday"}
 _LONGEST_STAY = 90
 
@@ -59,12 +60,14 @@ def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None
     current = [clause for clause in clauses if clause.question or not clause.past]
     about_trip = [clause for clause in current if not (clause.has("booked") and clause.has("place clock"))]
     dated = [(c, t) for c in about_trip for t in c.find("date") if not _is_dropped(c, t)]
-    dated = [(clause, token) for clause, token in dated if not _is_recalled(clause, _resolve(token, context), context)]
+    dated = [
+        (clause, token) for clause, token in dated if not _is_recalled(clause, resolve_in_plan(token, context), context)
+    ]
     dated = [(c, t) for c, t in dated if c.follows(t, "change move", skip="to it")] or dated
     # A vague day gives way to an exact one, and a day in passing to the day asked about.
     exact = [(clause, token) for clause, token in dated if not token["date"].keys() & _VAGUE] or dated
     asked = [(clause, token) for clause, token in exact if clause.has("weather") or clause.searches] or exact
-    days = [day for _, token in asked if (day := _resolve(token, context))]
+    days = [day for _, token in asked if (day := resolve_in_plan(token, context))]
     reading.needs_clock = bool(asked) and not days
     if days:
         corrects = "correct" in reading.asks
@@ -72,6 +75,10 @@ def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None
         last = None if corrects else _last_day(days[0], asked, context)
         if last and 0 < (last - days[0]).days < _LONGEST_STAY:
             reading.days = reading.days or (last - days[0]).days + 1
+        reading.trip.starts_then = any(_sets_first_day(clause, days[0], context, reading) for clause, _ in asked)
+        if context.plan_days and reading.trip.departure and not reading.trip.starts_then:
+            length = (days[0] - context.plan_days[0]).days + 1  # The day of the train home is the last.
+            reading.days = reading.days or (length if 0 < length <= _LONGEST_STAY else None)
         if "weekend" in asked[0][1]["date"] and "plan" in reading.asks:
             reading.days = reading.days or 7 - days[0].weekday()
         if asked[0][1]["date"].keys() & {"weekend", "whole_week"} and reading.day == days[0]:
@@ -83,6 +90,17 @@ def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None
     for token in (token for clause in current for token in clause.find("month")):
         reading.month = resolve_month(token["month"], context.now)
     reading.part = next(filter(None, (_part_of_day(clause, context, reading) for clause in current)), None)
+
+
+def _sets_first_day(clause: Clause, day: date, context: Context, reading: Reading) -> bool:
+    """A plan moves when it is told to, and not because one of its days is mentioned."""
+    if clause.has("place category") and not clause.has("days"):
+        return False
+    if clause.has("leave") and reading.trip.departure and not clause.has("arrive sets_off days"):
+        return False
+    is_told = clause.has("sets_off from days postpone") or (clause.has("arrive") and not clause.has("role"))
+    is_bare = clause.only(_BESIDE_A_NEW_DATE)
+    return is_told or is_bare or not (day in context.plan_days or clause.has_unknown or clause.has("clock"))
 
 
 def _wants_it_now(clause: Clause, context: Context) -> bool:
@@ -118,7 +136,7 @@ def _is_recalled(clause: Clause, day: date | None, context: Context) -> bool:
     return is_over and tells and not (clause.question or clause.searches)
 
 
-def _resolve(token: Token, context: Context) -> date | None:
+def resolve_in_plan(token: Token, context: Context) -> date | None:
     if "onward" not in token["date"] and "back" not in token["date"]:
         day = resolve_day(token["date"], context.now)
         if day and context.has_plan and token["date"].keys() == {"weekday"}:  # The plan's Saturday, not this week's.

@@ -1,6 +1,6 @@
 """A reply is worded to stand alone in a terminal. Here the forecast strip and the memory chip say part of it."""
 
-from travel_agent.texts import LANGS, Lang, say
+from travel_agent.texts import LANGS, say
 from travel_agent.weather.forecast import Forecast
 from travel_agent.weather.wording import describe_forecast
 
@@ -9,15 +9,16 @@ def drop_repeats(reply: str, forecast: Forecast | None, *, remembered: str) -> s
     """`remembered` is the changes as the chips word them."""
     paragraphs = reply.split("\n\n")
     for lang in LANGS if remembered else ():
-        paragraphs[0] = _drop_remembered(paragraphs[0], remembered, lang)
+        for text_id in ("agent.undone", "agent.remembered"):
+            paragraphs[0] = _drop_remembered(paragraphs[0], remembered, say(lang, text_id, changes="\0"))
     if forecast:
         shown = {describe_forecast(lang, forecast, unit) for lang in LANGS for unit in ("C", "F")}
         paragraphs = [paragraph for paragraph in paragraphs if paragraph not in shown]
     return "\n\n".join(filter(None, paragraphs))
 
 
-def _drop_remembered(paragraph: str, remembered: str, lang: Lang) -> str:
-    opening, _, full_stop = say(lang, "agent.remembered", changes="\0").partition("\0")
+def _drop_remembered(paragraph: str, remembered: str, sentence: str) -> str:
+    opening, _, full_stop = sentence.partition("\0")
     # With a full stop inside a note, there is no telling where the sentence ends.
     if not paragraph.startswith(opening) or full_stop in remembered:
         return paragraph

@@ -145,6 +145,8 @@ class Controller(QObject):
             changed, due, notices = found
             for text in due:  # Even after a switch: a reminder fires only once.
                 notify(self.window, self.tr("Reminder"), text)
+                if self.window.tabs.currentIndex() != CHAT or ticket != self._ticket:  # Its card is out of sight.
+                    self.window.banner.add(self.tr("Reminder: {text}").format(text=text))
                 if ticket == self._ticket and self.window.chat.presenter:
                     self.window.chat.presenter.show_reminder(text)
             for notice in notices:

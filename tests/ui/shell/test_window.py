@@ -145,6 +145,15 @@ def test_a_reminder_fires_once_on_the_desktop_and_in_the_chat(qtbot, start, noti
     assert "book tickets" in notifications[0].lower()
 
 
+def test_a_reminder_shows_above_the_trip_tab_too(start, notifications):
+    user = start()
+    user.ask("Remind me tomorrow at 9am to book tickets")
+    user.app.window.tabs.setCurrentIndex(TRIP)
+    user.now += timedelta(days=1)
+    user.wait(user.app.window.banner.isVisible)
+    assert user.app.window.banner.text.text() == f"Reminder: {notifications[0]}"
+
+
 def test_a_change_from_the_command_line_shows(start, data_dir):
     user = start()
     user.wait(lambda: user.app.pages.panel)
@@ -185,13 +194,18 @@ def test_typing_warms_up_and_sends_nothing(start, serve, monkeypatch):
     model = FakeModel(serve, [])
     for name, value in model.environment().items():
         monkeypatch.setenv(name, value)
-    connections, connect = [], client._open
-    monkeypatch.setattr(client, "_open", lambda *access: connections.append(connect(*access)) or connections[-1])
+    connections, connect = [], client.open_side_connection
+
+    async def recorded(*access):
+        connections.append(await connect(*access))
+        return connections[-1]
+
+    monkeypatch.setattr(client, "open_side_connection", recorded)
     user = start()
     assert not user.stored(lambda _: connections)
     user.chat.composer.input.insertPlainText("W")
     user.wait(lambda: connections)
-    assert not model.server.requests
+    assert connections != [None] and not model.server.requests
 
 
 def test_erasing_empties_the_window(start, data_dir):

@@ -31,6 +31,7 @@ _FACTS = (
     "booking",
     "website",
     "rating",
+    "discount",
     "wheelchair",
     "children",
     "seniors",

@@ -4,16 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
+from travel_agent.agent.state import Itinerary
 from travel_agent.agent.tools.base import Arguments, Day, Tool, ToolError, resolve_place
 from travel_agent.agent.tools.plans import present_plan
 from travel_agent.agent.turn import Turn, Wording
 from travel_agent.days import format_day
 from travel_agent.folding import fold_name
-from travel_agent.places.hours import next_open_day
+from travel_agent.places.hours import DayPart, next_open_day
 from travel_agent.places.place import City, Place
 from travel_agent.texts import LANGS, RefusalError, join_sentences
 from travel_agent.trips import edits
-from travel_agent.trips.trip import Trip
+from travel_agent.trips.trip import FreeTime, Trip
 from travel_agent.trips.wording import (
     describe_bookings,
     describe_change,
@@ -28,11 +29,15 @@ _DAY_EDITS = {"weather": edits.apply_weather_swap, "lighten": edits.lighten_day,
 
 
 class EditArguments(Arguments):
-    action: Literal["add", "remove", "swap", "move", "lock", "unlock", "sold_out", "weather", "lighten", "fill", "undo"]
+    action: Literal[
+        "add", "remove", "swap", "move", "lock", "unlock", "sold_out", "weather", "lighten", "fill", "free", "undo"
+    ]  # fmt: skip
     place: str = Field(default="", max_length=120)
     date: Day = None
     replacement: str = Field(default="", max_length=120)
     other_date: Day = None  # To swap two whole days.
+    part: DayPart | None = None  # To keep free.
+    easier: bool = False
 
 
 class ShowArguments(Arguments):
@@ -47,7 +52,13 @@ async def edit_plan(turn: Turn, arguments: EditArguments) -> str:
     before, after = book.update(trip_id, lambda trip: _edit(turn, trip, arguments))
     first = turn.state.last_edit[0] if turn.planned and turn.state.last_edit else before  # One undo for a message.
     turn.state.last_edit = None if arguments.action == "undo" else (first, after)
+    turn.state.last_changed = "plan"
     change = describe_change(turn.lang, before, after)
+    if arguments.action == "undo":
+        turn.state.itinerary = Itinerary.of(after.request)
+        turn.state.day, turn.state.days = turn.state.itinerary.start, len(after.days)
+        is_same_trip = [day.date for day in before.days] == [day.date for day in after.days]
+        change = (change if is_same_trip else "") or turn.say("plan_restored")
     if arguments.action == "sold_out":
         change = join_sentences(turn.lang, [change, _next_chance(turn, before, after)])
     return present_plan(turn, after, change, offers_reminder=False)
@@ -92,7 +103,9 @@ def _edit(turn: Turn, trip: Trip, arguments: EditArguments) -> Trip:
         if turn.state.last_edit is None:
             raise RefusalError("agent.nothing_to_undo")
         return edits.restore(trip, *turn.state.last_edit)
-    if day is None and action in ("move", *_DAY_EDITS):
+    if action == "free" and (day or arguments.part):
+        return edits.keep_free(trip, [FreeTime(day=day and (day - trip.request.start).days, part=arguments.part)])
+    if day is None and action in ("move", "free", *_DAY_EDITS):
         raise RefusalError("agent.which_day")
     if day and action in _DAY_EDITS:
         return _DAY_EDITS[action](trip, day)
@@ -106,7 +119,7 @@ def _edit(turn: Turn, trip: Trip, arguments: EditArguments) -> Trip:
         return edits.move_stop(trip, place.id, day)
     if action == "swap":
         replacement = _stop_named(turn, trip, arguments.replacement, city) if arguments.replacement else None
-        return edits.swap_stop(trip, place.id, replacement)
+        return edits.swap_stop(trip, place.id, replacement, easier=arguments.easier)
     if action in ("lock", "unlock"):
         return edits.lock_stop(trip, place.id, action == "lock")
     return (edits.remove_stop if action == "remove" else edits.replace_sold_out)(trip, place.id)

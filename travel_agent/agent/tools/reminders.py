@@ -43,6 +43,7 @@ async def set_reminder(turn: Turn, arguments: ReminderArguments) -> str:
         outing=(turn.state.city, turn.state.day) if arguments.checks_weather and turn.state.city else None,
     )
     turn.state.last_reminder, turn.state.topic = reminder.id, "reminder"
+    turn.state.last_edit, turn.state.last_changed = None, "reminder"
     text = turn.say("reminder_set", reminder=escape_markdown(describe_reminder(turn.lang, reminder, turn.now)))
     moved = (
         [turn.say("reminder_moved", place=escape_markdown(place.name(turn.lang)))] if place and at != asked_for else []
@@ -54,6 +55,7 @@ async def set_reminder(turn: Turn, arguments: ReminderArguments) -> str:
 async def cancel_reminders(turn: Turn, arguments: CancelArguments) -> str:
     cancelled = [turn.traveller.reminders.cancel(reminder_id) for reminder_id in arguments.ids]
     lines = [turn.say("reminder_cancelled", text=escape_markdown(reminder.text)) for reminder in cancelled]
+    turn.state.last_edit, turn.state.last_changed = None, "other"
     turn.wordings["cancel_reminders"] = Wording(facts=lines)
     return " ".join(lines)
 
