@@ -11,6 +11,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,15 +23,29 @@ if TYPE_CHECKING:  # The app must be the one to import its window, or the memory
     from travel_agent.ui.shell.controller import Controller
 
 Script = Iterator[Callable[[], object]]
-_PATIENCE_SECONDS = 60
+_PATIENCE_SECONDS, _MOST_IDLE_SECONDS = 60, 90
+
+
+def resident_sizes() -> list[float]:
+    """In MiB, of this process and of each that it has started."""
+    if sys.platform == "win32":
+        return [math.nan]
+    own = os.getpid()
+    if sys.platform != "linux":
+        listed = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss=,comm="], text=True).splitlines()
+        rows = (line.split(maxsplit=3) for line in listed)
+        return [int(size) / 1024 for *ids, size, name in rows if str(own) in ids and name != "ps"]
+    sizes = []
+    for path in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):  # It has ended meanwhile.
+            status = dict(line.split(":", 1) for line in path.read_text(errors="replace").splitlines())
+            if own in (int(status["Pid"]), int(status["PPid"])) and "VmRSS" in status:
+                sizes.append(int(status["VmRSS"].split()[0]) / 1024)
+    return sizes
 
 
 def resident_mib() -> float:
-    if sys.platform == "win32":
-        return math.nan
-    if (status := Path("/proc/self/status")).exists():
-        return int(status.read_text().partition("VmRSS:")[2].split()[0]) / 1024
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
+    return sum(resident_sizes())
 
 
 def pause(seconds: float) -> Callable[[], bool]:
@@ -76,12 +91,16 @@ class Session:
         self._doing = "loading"
         yield lambda: self.app.opened
         yield pause(idle_seconds)
-        self.memory["idle"] = resident_mib()
+        yield from self._weigh("idle")
         self._doing = "answering"
         for text in messages:
             yield from self._ask(text)
         yield pause(idle_seconds)
-        self.memory["used"] = resident_mib()
+        yield from self._weigh("chatting")
+        for _ in range(_MOST_IDLE_SECONDS if idle_seconds else 0):
+            if len(resident_sizes()) > 1:  # The model's process has yet to end.
+                yield pause(1)
+        yield from self._weigh("used")
         self._doing = "opening"
         self.app.resume_chat(long_chat)
         yield lambda: len(self.chat.transcript.rows) > 1 and self.chat.presenter.settled
@@ -91,6 +110,11 @@ class Session:
         print(json.dumps({"stalls": self.stalls, "memory": self.memory}), flush=True)
         self.app.window.close()
         yield lambda: False
+
+    def _weigh(self, name: str) -> Script:
+        self._doing = ""  # The time that weighing takes is no stall of the app's.
+        self.memory[name] = resident_mib()
+        yield lambda: True
 
     def _ask(self, text: str) -> Script:
         rows = self.chat.transcript.rows
@@ -123,8 +147,9 @@ class Session:
         yield pause(self._beat)
 
     def _scroll_back(self) -> Script:
-        self._doing = "scrolling"
         transcript, memory = self.chat.transcript, resident_mib()
+        yield lambda: True
+        self._doing = "scrolling"
         first = len(transcript.rows)
         while len(transcript.rows) < first + self._scrolled_rows:
             transcript.verticalScrollBar().setValue(0)

@@ -1,6 +1,7 @@
 """The window as a real process: how soon it is usable, what it holds, and how long it ever stalls."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -12,7 +13,7 @@ from statistics import median
 
 from benchmarks.speed.figures import Effort, Figure, compare
 from benchmarks.speed.history import LONG_CHAT, History
-from benchmarks.speed.servers import ASK_ADVICE, Servers
+from benchmarks.speed.servers import ASK_ADVICE, KEYS, Servers
 from travel_agent.memory.folders import DEFAULT_PROFILE, profile_file
 from travel_agent.memory.store import Memory
 from travel_agent.settings.store import SettingsStore
@@ -21,7 +22,8 @@ from travel_agent.texts import Lang
 
 _REQUESTS = {"en": "What should I see in London tomorrow?", "zh": "明天去北京玩，有什么推荐？"}
 _PLANS = {"en": "Plan 3 days in Tokyo", "zh": "帮我规划杭州三天的行程"}
-_WAYS = ("planner", "model", "pasted")  # The last is with a model too, and leaves no time to warm up.
+# The last two are with a model too. One leaves no time to warm up, and the other has a Tavily key.
+_WAYS = ("planner", "model", "pasted", "tavily")
 _STALL_MS, _MEMORY_MIB = 50, 150
 
 
@@ -55,7 +57,8 @@ def measure_sessions(history: History, folder: Path, effort: Effort) -> Iterator
                 SettingsStore(copy).save(servers.settings(with_model=way != "planner").replace(language=lang))
                 messages = [_REQUESTS[lang], (_PLANS if way == "planner" else ASK_ADVICE)[lang]]
                 typing_seconds = 0 if way == "pasted" else effort.idle_seconds
-                results.append(_run_session(copy, messages, effort.idle_seconds, typing_seconds))
+                key = KEYS.tavily if way == "tavily" else ""
+                results.append(_run_session(copy, messages, effort.idle_seconds, typing_seconds, tavily_key=key))
 
     def worst(name: str, kind: str, key: str, limit: float | None, ways: tuple[str, ...] = _WAYS) -> Figure:
         values = [run[kind][key] for (_, way), each in runs.items() if way in ways for run in each]
@@ -65,8 +68,10 @@ def measure_sessions(history: History, folder: Path, effort: Effort) -> Iterator
     yield worst("Idle memory after the start", "memory", "idle", _MEMORY_MIB)
     yield worst("Idle memory after two answers by the planner", "memory", "used", _MEMORY_MIB, ("planner",))
     yield worst("Idle memory after two answers by a model", "memory", "used", _MEMORY_MIB, ("model", "pasted"))
+    yield worst("Idle memory after the same with Tavily", "memory", "used", _MEMORY_MIB, ("tavily",))
+    yield worst("Memory while the model's process is running", "memory", "chatting", None, _WAYS[1:])
     yield worst("Memory for each answer scrolled back to", "memory", "answer", None)
-    yield worst("Longest stall while a model streams", "stalls", "answering", _STALL_MS, ("model",))
+    yield worst("Longest stall while a model streams", "stalls", "answering", _STALL_MS, ("model", "tavily"))
     yield worst("Longest stall streaming to a pasted message", "stalls", "answering", _STALL_MS, ("pasted",))
     yield worst("Longest stall while the planner answers", "stalls", "answering", _STALL_MS, ("planner",))
     yield worst(f"Longest stall opening {history.turns:,} messages", "stalls", "opening", _STALL_MS)
@@ -77,11 +82,12 @@ def measure_sessions(history: History, folder: Path, effort: Effort) -> Iterator
     yield worst("Longest stall exporting a PDF", "stalls", "pdf", None)
 
 
-def _run_session(folder: Path, messages: list[str], *seconds: float) -> dict:
+def _run_session(folder: Path, messages: list[str], *seconds: float, tavily_key: str = "") -> dict:
     with closing(Memory(profile_file(folder, DEFAULT_PROFILE))) as memory:
         long_chat = memory.conversations.find(LONG_CHAT)
     command = _command("session", *seconds, long_chat, *messages, "--offline", "--data-dir", folder)
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    environment = {**os.environ, "TAVILY_API_KEY": tavily_key}
+    return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def _command(script: str, *arguments: object) -> list[str]:

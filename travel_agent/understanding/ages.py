@@ -1,4 +1,4 @@
-"""Which numbers in a clause are someone's age, and whether each is exact."""
+"""Which numbers in a clause are an age, whose it is, and whether it is exact."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from travel_agent.language.numerals import parse_whole, rough_range
 from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import USER
 from travel_agent.understanding.clauses import Clause
+from travel_agent.understanding.mentions import Mention
 from travel_agent.understanding.reading import Context
 
 _GROWN_UP, _OLDEST = 18, 120
@@ -34,6 +35,15 @@ def mark_children(clause: Clause) -> None:
         is_noun &= not clause.precedes(token, "role person") and not clause.follows(token, "role", skip="has")
         if is_noun and _read_age(clause, token).years < _GROWN_UP:
             token.tags = {**token.tags, "role": "child"}
+
+
+def owner_of_age(clause: Clause, age: Token, resolved: list[tuple[Mention, list[str]]]) -> list[str]:
+    """The person whom it stands just before, as in 五岁的儿子, or else the last one named before it."""
+    later = [found for found in resolved if found[0].last.start >= age.start]
+    if later and all(word.has("of self") or word.is_idle for word in clause.between(age, later[0][0].last)):
+        return later[0][1]
+    earlier = [labels for mention, labels in resolved if mention.last.start < age.start]
+    return earlier[-1] if earlier else [] if resolved else [label for label in clause.subjects if label != USER]
 
 
 def is_afterthought(clause: Clause) -> bool:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 
 from travel_agent.folding import fold_name
-from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Person
 from travel_agent.preferences import label as label_of
 from travel_agent.roles import ACQUAINTANCES, ADULTS, CHILD_UNDER, CHILDREN, MEMBERS, SENIOR_FROM, gender_of
-from travel_agent.understanding.ages import Age, find_ages, is_afterthought, mark_children
+from travel_agent.understanding.ages import Age, find_ages, is_afterthought, mark_children, owner_of_age
 from travel_agent.understanding.clauses import TASTE, Clause
 from travel_agent.understanding.mentions import Mention, find_mentions
 from travel_agent.understanding.reading import Context, Reading
@@ -234,7 +233,7 @@ class People:
     def _read_age(self, clause: Clause, resolved: list[tuple[Mention, list[str]]]) -> None:
         for age in find_ages(clause, self.context):
             token = age.token
-            labels = _owner_of_age(clause, token, resolved)
+            labels = owner_of_age(clause, token, resolved)
             if not labels and not resolved:
                 labels = self.recent if is_afterthought(clause) else clause.subjects if clause.names_subject else []
             labels = [label for label in labels if age.years >= _YOUNGEST_ADULT or not self._is_grown(label)]
@@ -263,15 +262,6 @@ class People:
     def _belies_role(self, label: str, years: int) -> bool:
         """With no age, a son counts as a child and a niece does not."""
         return (years < CHILD_UNDER) != (self.known[label].role in CHILDREN)
-
-
-def _owner_of_age(clause: Clause, age: Token, resolved: list[tuple[Mention, list[str]]]) -> list[str]:
-    """The person whom it stands just before, as in 五岁的儿子, or else the last one named before it."""
-    later = [found for found in resolved if found[0].last.start >= age.start]
-    if later and all(word.has("of self") or word.is_idle for word in clause.between(age, later[0][0].last)):
-        return later[0][1]
-    earlier = [labels for mention, labels in resolved if mention.last.start < age.start]
-    return earlier[-1] if earlier else [] if resolved else [label for label in clause.subjects if label != USER]
 
 
 def _relation_edit(relation: dict[str, str], quote: str) -> Edit:

@@ -1,6 +1,7 @@
 """Loads what a first answer needs while its message is being typed. A window left alone does not hold it."""
 
 import asyncio
+from importlib import import_module
 
 from travel_agent.agent.services import Services
 from travel_agent.agent.tools.toolbox import tool_schemas
@@ -22,5 +23,7 @@ async def warm_up(services: Services) -> None:
     holidays_of("CN" if services.lang == "zh" else "GB", now.year)
     if may_reach(services.settings.origins.weather, offline=services.settings.offline):
         await in_background(load_client)
+    if services.searches_web:
+        await in_background(lambda: import_module("tavily"))
     if services.model:
         tool_schemas()

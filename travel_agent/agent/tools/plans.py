@@ -20,17 +20,17 @@ from travel_agent.agent.tools.base import (
     resolve_city,
 )
 from travel_agent.agent.tools.candidates import describe_situation, party_limits, start_search
+from travel_agent.agent.tools.replanning import describe_upheaval, locks_of, still_serves
 from travel_agent.agent.turn import Turn, Wording
-from travel_agent.days import format_day
 from travel_agent.folding import fold_name
 from travel_agent.places.guide import Area
 from travel_agent.places.limits import broken_limit
 from travel_agent.places.place import City, Located, Place
 from travel_agent.places.ranking import rank_places
 from travel_agent.preferences import Budget
-from travel_agent.texts import RefusalError, join_sentences
+from travel_agent.texts import RefusalError
 from travel_agent.trips import edits, planner
-from travel_agent.trips.trip import MAX_DAYS, Assumption, Booking, Leg, Trip, TripRequest
+from travel_agent.trips.trip import MAX_DAYS, Assumption, Leg, Trip, TripRequest
 from travel_agent.trips.wording import describe_trip, escape_markdown, last_day_to_book, places_to_book
 from travel_agent.weather.forecast import Forecast
 from travel_agent.web import in_background
@@ -68,7 +68,7 @@ async def plan_trip(turn: Turn, arguments: PlanArguments) -> str:
     stay = _find_stay(turn, [spot for places, eat, sleep in gathered for spot in (*sleep, *eat, *places)])
     eateries = {city.key: eat for city, (_, eat, _) in zip(cities, gathered, strict=True)}
     request, now = request.replace(stay=stay), turn.now
-    if earlier and not arguments.afresh and _still_serves(earlier, request, state.refused):
+    if earlier and not arguments.afresh and still_serves(earlier, request, state.refused):
         return present_plan(turn, earlier, turn.say("plan_stands"), offers_reminder=False)
     trip = await in_background(lambda: planner.plan_trip(request, candidates, forecasts, eateries, now=now))
     if earlier:  # The same trip, so that a calendar updates its events and does not add more.
@@ -79,26 +79,8 @@ async def plan_trip(turn: Turn, arguments: PlanArguments) -> str:
     if not turn.has_remembered:  # Otherwise "undo" is for what was said, and the plan follows from that.
         state.last_edit, state.last_changed = (earlier, trip) if earlier else None, "plan"
     state.days, state.day = len(trip.days), arguments.start or state.day
-    change = _describe_upheaval(turn, earlier, trip) if earlier else ""
+    change = describe_upheaval(turn, earlier, trip) if earlier else ""
     return present_plan(turn, trip, change, offers_reminder=earlier is None)
-
-
-def _describe_upheaval(turn: Turn, earlier: Trip, trip: Trip) -> str:
-    """What is easy to miss in a plan that was made again."""
-    held = {lock.place.id for lock in _locks_of(trip)} | {booking.place.id for booking in trip.request.bookings}
-    lost = (escape_markdown(lock.place.name(turn.lang)) for lock in _locks_of(earlier) if lock.place.id not in held)
-    sentences = [turn.say("lock_lost", place=name) for name in lost]
-    if trip.request.start != earlier.request.start and turn.state.last_edit:
-        sentences.insert(0, turn.say("plan_moved", day=format_day(turn.lang, trip.request.start)))
-    return join_sentences(turn.lang, sentences)
-
-
-def _locks_of(trip: Trip) -> tuple[Booking, ...]:
-    return tuple(
-        Booking(place=stop.place, day=day.date, start=time(*divmod(stop.start, 60)))
-        for day, stop in trip.stops()
-        if stop.locked and not stop.booked
-    )
 
 
 def _request(turn: Turn, cities: list[City], arguments: PlanArguments, earlier: Trip | None) -> TripRequest:
@@ -126,7 +108,7 @@ def _request(turn: Turn, cities: list[City], arguments: PlanArguments, earlier: 
         seniors=seniors,
         wanted=tuple({place.id: place for place in named if place.city in keys and place.id not in dropped}.values()),
         bookings=tuple(itinerary.bookings),
-        locks=_locks_of(earlier) if earlier else (),
+        locks=locks_of(earlier) if earlier else (),
         free=tuple(dict.fromkeys(free for free in kept_free if 0 <= (free.day or 0) < sum(leg.days for leg in legs))),
         arrival=itinerary.arrival,
         departure=itinerary.departure,
@@ -137,23 +119,6 @@ def _request(turn: Turn, cities: list[City], arguments: PlanArguments, earlier: 
         ),
         assumed=tuple(assumed),
     )
-
-
-def _still_serves(trip: Trip, request: TripRequest, refused: list[str]) -> bool:
-    """Planning again for the same request would only throw the traveller's edits away."""
-    stops = {stop.place.id for _, stop in trip.stops()}
-    return (
-        _terms_of(request) == _terms_of(trip.request)
-        and set(request.unavailable) == set(trip.request.unavailable)
-        and {place.id for place in request.wanted} <= stops | {place.id for place in trip.request.wanted}
-        and stops.isdisjoint(refused)
-    )
-
-
-def _terms_of(request: TripRequest) -> TripRequest:
-    """With no budget set, its currency only follows the language of the message."""
-    limits = request.limits if request.limits.budget.is_set else request.limits.replace(budget=Budget())
-    return request.replace(limits=limits, wanted=(), locks=(), unavailable=(), assumed=())
 
 
 async def _gather(
