@@ -149,3 +149,98 @@ def test_where_one_sleeps_is_not_a_stop(talk):
     talk("我不喜欢逛街")
     plan = talk("帮我排1月5日开始的北京两日游，住在王府井")["plan"]
     assert "beijing.wangfujing" not in [stop["id"] for day in plan for stop in day["stops"]]
+
+
+def ids_by_day(output):
+    return [[stop["id"] for stop in day["stops"]] for day in output["plan"]]
+
+
+def test_a_limit_that_the_plan_keeps_already_leaves_it_and_binds_later_edits(talk, edited_plan):
+    for text in ("I'm vegetarian", "I hate beaches", "室友说故宫很坑"):
+        talk(text)
+        assert talk("Show me the plan")["plan"] == edited_plan
+    (trip,) = talk.chat.traveller.trips.all()
+    assert trip.request.limits.notes == ("I'm vegetarian",) and trip.request.party_size == 1
+    assert not any("beach" in place.categories for place in trip.reserve)
+
+
+@pytest.mark.parametrize("text", ["I hate temples", "总预算改成50"])
+def test_undo_takes_back_a_limit_together_with_the_plan_that_it_forced(talk, edited_plan, text):
+    before = talk("Show me the plan")["effective"]["avoided_types"]
+    forced = talk(text)
+    assert forced["plan"] != edited_plan and ("undo" in forced["reply"] or "撤销" in forced["reply"])
+    undone = talk("Undo")
+    assert undone["plan"] == edited_plan
+    assert (undone["effective"]["avoided_types"], undone["effective"]["budget"]["max"]) == (before, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "position"),
+    [("Remove the first stop on day 2", 1, 0), ("Remove Wednesday's last stop", 2, -1), ("删掉第三天的第二个", 2, 1)],
+)
+def test_a_position_counts_within_the_day_that_is_named(talk, text, day, position):
+    expected = ids_by_day(talk(ROME))
+    del expected[day][position]
+    assert ids_by_day(talk(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("request_text", "text", "city"),
+    [(ROME, "I fly back to London on Thursday at 4pm", "Rome"), (BEIJING, "最后一天下午4点的飞机回上海", "Beijing")],
+)
+def test_the_journey_home_starts_no_trip_there(talk, request_text, text, city):
+    planned = dates(talk(request_text))
+    output = talk(text)
+    assert dates(output) == planned and {day["city"] for day in output["plan"]} == {city}
+    assert not stops_between(output["plan"][-1], "14:00", "24:00")
+
+
+def test_a_booking_may_be_told_in_two_clauses(talk):
+    talk("1月8号去西安两天再去北京两天，帮我规划")
+    day = talk("兵马俑的票已经买好了，9号上午10点")["plan"][1]
+    assert ("xian.terracotta-army", "10:00") in [(stop["id"], stop["start"]) for stop in day["stops"]]
+
+
+def test_a_sold_out_stop_leaves_the_plan_after_other_cards_were_shown(talk):
+    first = talk(BEIJING)["plan"][0]["stops"][0]["id"]
+    talk("再推荐几个地方")
+    talk("故宫没票了")
+    assert first == "beijing.forbidden-city" and first not in ids_by_day(talk("看看行程"))[0]
+
+
+@pytest.mark.parametrize(
+    ("texts", "first", "last"),
+    [
+        (["I'm in New York January 11 to 13, I'm only free after 5pm", "Plan those three days"], "00:00", "18:00"),
+        (["下周二到周四去上海出差，只有晚上有空", "帮我安排一下这三天"], "00:00", "18:00"),
+        ([ROME, "We only have the mornings"], "13:00", "24:00"),
+    ],
+)
+def test_only_the_time_that_one_has_is_planned(talk, texts, first, last):
+    plan = [talk(text) for text in texts][-1]["plan"]
+    assert all(day["stops"] and not stops_between(day, first, last) for day in plan)
+
+
+def test_only_free_places_is_a_budget_and_no_time(talk):
+    talk("I only want free museums in the morning in Rome")
+    output = talk("Plan 2 days")
+    assert output["effective"]["budget"]["max"] == 0 and "Kept free" not in output["reply"]
+
+
+def test_a_weekday_beside_a_plan_is_the_one_nearest_to_it(talk):
+    talk(ROME)
+    assert dates(talk("Start on Sunday instead"))[0] == "2027-01-10"
+
+
+def test_a_rest_day_gives_its_own_reason(talk):
+    talk(ROME)
+    reply = talk("A rest day on day 3")["reply"]
+    assert "you asked for free time" in reply and "no other known place" not in reply and "Left out" not in reply
+
+
+def test_a_lock_gives_way_to_time_that_one_does_not_have(talk):
+    talk(ROME)
+    talk("Lock the first one")
+    output = talk("I'm only free in the evenings")
+    assert not any(stops_between(day, "00:00", "18:00") for day in output["plan"])
+    assert "could not keep its locked time" in output["reply"]

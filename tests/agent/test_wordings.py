@@ -130,6 +130,39 @@ def test_a_childs_age_is_the_childs(talk, text, child, size):
     assert output["effective"]["group_size"] == size
 
 
+def test_two_childrens_tastes_in_one_sentence_stay_apart(talk):
+    output = talk("My daughter Mia is 6 and my son Leo is 11. Mia is scared of heights and Leo loves science.")
+    kept = {one["label"]: one["preferences"] for one in output["companions"]}
+    assert (kept["Mia"]["notes"], kept["Mia"]["attraction_types"]) == (["Mia is scared of heights"], [])
+    assert (kept["Leo"]["notes"], kept["Leo"]["attraction_types"]) == ([], ["science"])
+
+
+def test_a_limit_holds_beside_something_told_of_the_past(talk):
+    first = talk("What can we do in London next Monday?")["recommendations"][0]["id"]
+    output = talk("We did the first one last year, and no churches please")
+    assert output["effective"]["avoided_types"] == ["religious"]
+    assert first not in [card["id"] for card in output["recommendations"]]
+
+
+def test_a_price_for_one_is_not_travelling_alone(talk):
+    effective = talk("我和老伴下周三去苏州，门票一个人别超过80")["effective"]
+    assert (effective["group_size"], effective["budget"]["max"]) == (2, 80)
+
+
+@pytest.mark.parametrize(
+    ("first", "correction", "at"),
+    [
+        ("Remind me tomorrow at 7am to print my badge", "Actually make it 6:30", "06:30"),
+        ("明天早上7点提醒我带电脑", "改成6点半吧", "06:30"),
+        ("Remind me tomorrow at 8pm to print my badge", "Make it 9:15", "21:15"),
+        ("Remind me tomorrow at 8pm to print my badge", "Make it 9am", "09:00"),
+    ],
+)
+def test_a_corrected_reminder_stays_in_its_half_of_the_day_unless_told(talk, first, correction, at):
+    talk(first)
+    assert [one["at"][:16] for one in talk(correction)["reminders"]] == [f"2026-06-11T{at}"]
+
+
 def test_having_been_there_teaches_no_dislike(talk):
     talk("What should I see in Rome?")
     talk("Nah, we did the first one on our honeymoon")

@@ -63,13 +63,16 @@ def direct_plan_edit(turn: Turn, reading: Reading, waiting: Question) -> bool:
     """Whether the message edits the plan on show."""
     state, words = turn.state, reading.trip
     trip = turn.trip
+    stops = {place_id for day in state.plan_stops for place_id in day}
+    is_lost = reading.feedback == "sold_out" and any(place.id in stops for place in reading.places)
     if (
         trip is None
-        or (state.goal != "plan" and words.edit != "add")
+        or (state.goal != "plan" and words.edit != "add" and not is_lost)
         or ("plan" in reading.asks and (reading.city or reading.days))
     ):
         return False
-    if words.free and not (words.edit or words.fixes_something):
+    reshapes_days = sum(when is None for when, _ in words.free) > 1  # Little would be left by only taking out.
+    if words.free and not (words.edit or words.fixes_something or reshapes_days):
         state.itinerary.free = []
         for when, part in words.free:
             free_day = _day_meant(when, trip.days[0].date, len(trip.days))
@@ -109,7 +112,7 @@ def direct_reminder(turn: Turn, reading: Reading, waiting: Question) -> None:
     elif words.action == "cancel":
         _cancel(turn, words)
     elif words.action == "move" and words.at:
-        _move(turn, words.at, keeps_day=words.keeps_day)
+        _move(turn, words.at, keeps_day=words.keeps_day, may_be_either=words.may_be_either)
     elif words.at is None or (words.days_ahead and not (turn.state.trip_id or turn.state.day)):
         turn.ask(waiting.replace(kind="time"), turn.say("when_to_remind"))
     else:
@@ -139,17 +142,16 @@ def direct_reminder(turn: Turn, reading: Reading, waiting: Question) -> None:
         )
 
 
-def _move(turn: Turn, at: datetime, *, keeps_day: bool) -> None:
+def _move(turn: Turn, at: datetime, *, keeps_day: bool, may_be_either: bool) -> None:
     """ "Make that 9": the last reminder again, at the nearer of 9:00 and 21:00 on its own day."""
     last = next((one for one in turn.traveller.reminders.pending() if one.id == turn.state.last_reminder), None)
     if last is None:
         turn.plan("list_reminders")
         return
-    if keeps_day:
-        was = last.time_for(turn.now)
-        at = datetime.combine(was.date(), at.timetz())
-        is_spoken_alike = at.hour < 12 <= was.hour and abs(at.hour + 12 - was.hour) <= 3
-        at += timedelta(hours=12 * is_spoken_alike)
+    was = last.time_for(turn.now)
+    at = datetime.combine((was if keeps_day else at).date(), at.timetz())
+    if may_be_either:
+        at = at.replace(hour=min((at.hour % 12, at.hour % 12 + 12), key=lambda hour: abs(hour - was.hour)))
     if at != last.at:
         kept = last.model_dump(mode="json", include={"text", "repeat", "until", "checks_weather"})
         turn.plan("set_reminder", at=at.isoformat(), **kept)

@@ -71,6 +71,7 @@ def make_context(turn: Turn, now: datetime, text: str = "") -> Context:
         topic=state.topic,
         numbered=tuple(state.numbered),
         plan_days=tuple(state.plan_days) if state.trip_id else (),
+        plan_stops=tuple(state.plan_stops),
         has_plan=state.goal == "plan" and state.trip_id is not None,
     )
 
@@ -89,6 +90,7 @@ def _follow_plan(turn: Turn) -> None:
     state = turn.state
     trip = turn.trip
     state.plan_days = [day.date for day in trip.days] if trip else []
+    state.plan_stops = [tuple(stop.place.id for stop in day.stops) for day in trip.days] if trip else []
     if trip is None:
         state.trip_id = None
     elif state.goal == "plan":

@@ -147,6 +147,8 @@ def _needs_asked_about(turn: Turn, reading: Reading) -> list[str]:
 def _choose_goal(turn: Turn, reading: Reading, limits_before: Preferences) -> Goal | None:
     state, asks = turn.state, reading.asks
     changed = turn.limits() != limits_before
+    if any(call.arguments.get("action") == "undo" for call in turn.calls) and not asks & set(_GOALS):
+        return None  # The plan comes back with the limits that it had.
     if "repeat" in asks and not asks & set(_GOALS):
         return state.goal or ("search" if reading.city else None)
     if state.goal == "destinations" and not reading.city and (reading.month or asks & {"search"} or reading.feedback):
@@ -209,8 +211,7 @@ def _pursue(turn: Turn, goal: Goal, reading: Reading) -> None:
             cities=[city.name(turn.lang) for city in cities],
             days=state.days,
             start=state.day and state.day.isoformat(),
-            afresh=bool(state.trip_id and (reading.trip.anew or reading.leanings or reading.kinds or reading.feedback))
-            or None,
+            afresh=bool(state.trip_id and _wants_other_places(reading)) or None,
         )
     else:
         city = state.city.name(turn.lang)
@@ -224,6 +225,12 @@ def _pursue(turn: Turn, goal: Goal, reading: Reading) -> None:
         for topic in ("eat", "stay"):
             if topic == goal or topic in asks:
                 turn.plan("get_food_or_stay", city=city, topic=topic)
+
+
+def _wants_other_places(reading: Reading) -> bool:
+    likes = any(edit.key == "attraction_types" for edit in (*reading.lasting, *reading.wishes))
+    is_asked = reading.trip.anew or (likes and "plan" in reading.asks)
+    return bool(is_asked or reading.leanings or reading.kinds or reading.feedback)
 
 
 def _note_conditions(turn: Turn, reading: Reading) -> None:

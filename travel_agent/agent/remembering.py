@@ -50,8 +50,11 @@ def remember(turn: Turn, reading: Reading, text: str, at: datetime) -> None:
 
 def undo(turn: Turn) -> None:
     """The latest change: to the plan, a reminder, this trip's wishes or the profile."""
-    state, memory = turn.state, turn.traveller.memory
-    if state.last_edit and state.trip_id:
+    state = turn.state
+    if (edit := state.last_edit) and state.trip_id:
+        if state.last_changed == "memory":
+            _undo_memory(turn)
+        state.last_edit = edit
         turn.plan("edit_plan", action="undo")
         return
     pending = turn.traveller.reminders.pending() if state.last_changed == "reminder" else []
@@ -61,6 +64,11 @@ def undo(turn: Turn) -> None:
     if state.last_changed != "memory":
         turn.lead.append(turn.say("cannot_undo"))
         return
+    _undo_memory(turn)
+
+
+def _undo_memory(turn: Turn) -> None:
+    state, memory = turn.state, turn.traveller.memory
     if state.wishes_before is not None:
         changes = state.wishes.changes_to(state.wishes_before)
         state.wishes, state.wishes_before = state.wishes_before, None

@@ -140,6 +140,7 @@ class TaskState(BaseModel):
     itinerary: Itinerary = Field(default_factory=Itinerary)
     trip_id: str | None = None
     plan_days: list[date] = Field(default_factory=list, exclude=True)  # Read from the trip for each message.
+    plan_stops: list[tuple[str, ...]] = Field(default_factory=list, exclude=True)
     # The plan before and after, for "undo". Too large to store with every turn, so it lasts for the run.
     last_edit: tuple[Trip, Trip] | None = Field(default=None, exclude=True)
     last_reminder: str | None = None

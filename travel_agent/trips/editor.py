@@ -98,6 +98,9 @@ class Editor:
     def leave_out(self, place: Place, reason: Reason) -> None:
         self._left_out[place.id] = LeftOut(place=place, reason=reason)
 
+    def put_in_reserve(self, place: Place) -> None:
+        self._reserve.insert(0, place)
+
     def set_aside(self, place: Place) -> None:
         self._set_aside[place.id] = place
 
@@ -146,7 +149,7 @@ class Editor:
             if any(self._trade(index, visit, other) for other in fair):
                 moved = True
             elif not visit.wanted and self.substitute(index, visit, indoors, may_shift=True):
-                self._reserve.insert(0, visit.place)
+                self.put_in_reserve(visit.place)
                 moved = True
         return moved
 

@@ -98,7 +98,9 @@ def keep_free(trip: Trip, times: Sequence[FreeTime]) -> Trip:
             edit.take_out(index, *visits)
         displaced += visits
     for visit in displaced:
-        if not visit.wanted or edit.draft.insert_wanted(visit, edit.draft.days_for(visit.place)):
+        if not visit.wanted:
+            edit.put_in_reserve(visit.place)
+        elif edit.draft.insert_wanted(visit, edit.draft.days_for(visit.place)):
             edit.leave_out(visit.place, "kept_free")
     return edit.finish()
 

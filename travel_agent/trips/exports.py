@@ -59,7 +59,7 @@ def to_markdown(lang: Lang, trip: Trip, unit: TemperatureUnit = "C") -> str:
                 lines.append(
                     f"- {wording.format_times(entry)} {escape_markdown(wording.describe_block(lang, day, entry))}"
                 )
-        parts += ["\n".join(lines), *map(escape_markdown, wording.day_notes(lang, day))]
+        parts += ["\n".join(lines), *map(escape_markdown, wording.day_notes(lang, day, trip.request))]
     parts += [
         f"## {say(lang, 'trips.notes')}",
         "\n".join(f"- {escape_markdown(note)}" for note in closing_notes(lang, trip)),

@@ -202,7 +202,7 @@ class Scheduler:
         """The ranges in which the visit may begin."""
         if visit not in self._windows:
             starts = self._find_starts(visit)
-            for begins, ends in () if visit.locked else self._request.free_spans(self._day.date):
+            for begins, ends in () if visit.booked else self._request.free_spans(self._day.date):
                 sides = (
                     ((first, min(last, begins - visit.minutes)), (max(first, ends), last)) for first, last in starts
                 )

@@ -69,7 +69,9 @@ class TripRequest(Record):
         return max(self.limits.group_size or least, self.children + self.seniors)
 
     def free_spans(self, day: dt.date) -> list[Span]:
-        return [_FREE_SPANS[free.part] for free in self.free if free.day in (None, (day - self.start).days)]
+        parts = {free.part for free in self.free if free.day in (None, (day - self.start).days)}
+        midday = [(12 * 60, 13 * 60)] if parts >= {"morning", "afternoon"} else []
+        return [*(_FREE_SPANS[part] for part in parts), *midday]
 
     def dated_cities(self) -> list[tuple[dt.date, City]]:
         """The days that need a forecast."""

@@ -64,7 +64,7 @@ def describe_day(lang: Lang, trip: Trip, day: Day, unit: TemperatureUnit) -> str
             lines.append(SEPARATOR.join([f"{format_times(entry)} **{name}**", *map(escape_markdown, notes)]))
         elif isinstance(entry, Block):
             lines.append(f"{format_times(entry)} {escape_markdown(describe_block(lang, day, entry))}")
-    lines += map(escape_markdown, day_notes(lang, day))
+    lines += map(escape_markdown, day_notes(lang, day, trip.request))
     return heading + "\n\n" + "\n".join(f"- {line}" for line in lines)
 
 
@@ -149,7 +149,9 @@ def stop_notes(lang: Lang, trip: Trip, day: Day, stop: Stop) -> list[str]:
     return notes + [say(lang, f"trips.{name}", count=ahead) for name, holds in flags.items() if holds]
 
 
-def day_notes(lang: Lang, day: Day) -> list[str]:
+def day_notes(lang: Lang, day: Day, request: TripRequest | None = None) -> list[str]:
+    if not day.stops and request and request.free_spans(day.date):
+        return [say(lang, "trips.rest_day")]
     if not day.stops:
         return [say(lang, "trips.free_day" if day.latest - day.earliest >= 12 * 60 else "trips.short_day")]
     areas = join_words(lang, (area.name(lang) for area in day.eateries))

@@ -72,6 +72,8 @@ def _opens_clause(current: list[Token], token: Token, ahead: list[Token]) -> boo
         return any(word.has(_PREDICATES, "amount") for word in own) and not last.has("self of")
     if token.has("search wh date city") and any(word.has(TASTE) for word in current):
         return has_object and continues and (last.has(TARGETS) or last.has("and")) and not token.has("preferred_time")
+    if last.text == "and" and token.is_unknown and token.typed.istitle() and own:  # "…and Leo loves trains"
+        return own[0].has(TASTE, "fear needs is") and own[0].text.split()[0].endswith("s")
     if token.has(_PERSONS) and not token.has("object") and not last.has(_PERSONS, "of"):
         if last.has("with") and not last.has("and"):
             return False

@@ -52,7 +52,7 @@ def read_feedback(clauses: list[Clause], context: Context, reading: Reading) -> 
 def _tells_of_a_visit(clause: Clause) -> bool:
     """ "We did the first one last year"."""
     has_done = any(clause.follows(token, "self") for token in clause.find("did"))
-    return has_done and clause.has(_POINTERS) and not clause.has("not", TASTE)
+    return has_done and clause.has(_POINTERS) and not clause.has("not praise guess", TASTE)
 
 
 def _guess_verdict(clauses: list[Clause], context: Context, reading: Reading) -> None:
@@ -128,6 +128,8 @@ def _rejects(clause: Clause, reading: Reading, *, praised: bool) -> bool:
     if any(token["reason"] != "kind" and not clause.negates(token) for token in clause.find("reason")):
         is_about_self = clause.has("self") and clause.has("is") and not clause.has(_POINTERS)
         return not (clause.question or is_about_self or clause.has("date habit category", TASTE))
+    if _tells_of_a_visit(clause) and not (reading.trip.edit or reading.facts):
+        return True
     if replace := clause.find("replace"):
         # "Nice, something else?" is browsing; 换一个 always turns the offer down.
         return not replace[0].has("browse") or not (praised or clause.question or clause.has(TARGETS))

@@ -63,6 +63,11 @@ def find_mentions(clause: Clause) -> list[Mention]:
     return mentions
 
 
+def is_quoted(clause: Clause, mention: Mention) -> bool:
+    """ "My flatmate says it is overrated": whoever only gives an opinion is not of the party."""
+    return clause.precedes(mention.last, "says hearsay") and not clause.has("want go needs")
+
+
 def _join_role_of(clause: Clause, mentions: list[Mention]) -> None:
     """ "The daughter of my cousin" is "my cousin's daughter"."""
     for relative, anchor in reversed(list(pairwise(mentions))):

@@ -19,7 +19,7 @@ def read_mood(clause: Clause, ending: str, *, is_quoted: bool) -> None:
     clause.searches = _searches(clause)
     if previous:
         carries = clause.joiner is None or clause.joiner.has("and")
-        is_new_topic = clause.has("now search want self date city this_time party days") or clause.question
+        is_new_topic = clause.has("now search want self date city this_time party days request") or clause.question
         clause.question |= previous.question and clause.is_fragment
         clause.guess |= previous.guess and carries and not previous.searches
         clause.past |= previous.past and carries and not is_new_topic

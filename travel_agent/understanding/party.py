@@ -36,7 +36,7 @@ def read_party(scribe: Scribe, clauses: list[Clause]) -> None:
 
 
 def _counts(clause: Clause, token: Token) -> bool:
-    is_per_head = _size_of(token) == 1 and clause.precedes(token, "amount budget under", skip="fee")
+    is_per_head = _size_of(token) == 1 and clause.precedes(token, "amount budget under over", skip="fee not")
     is_someone_elses = clause.names_subject and USER not in clause.subjects and not clause.has("self")
     is_in_passing = token.has("pair") and not (clause.has("go city date travel") or clause.scope == "trip")
     return not (is_per_head or is_someone_elses or is_in_passing) and stance_on(clause, token).sign > 0

@@ -8,7 +8,7 @@ from travel_agent.preferences import label as label_of
 from travel_agent.roles import ACQUAINTANCES, ADULTS, CHILD_UNDER, CHILDREN, MEMBERS, SENIOR_FROM, gender_of
 from travel_agent.understanding.ages import Age, find_ages, is_afterthought, mark_children, owner_of_age
 from travel_agent.understanding.clauses import TASTE, Clause
-from travel_agent.understanding.mentions import Mention, find_mentions
+from travel_agent.understanding.mentions import Mention, find_mentions, is_quoted
 from travel_agent.understanding.reading import Context, Reading
 from travel_agent.understanding.strangers import has_stranger, is_strangers_taste, owns_stranger
 
@@ -225,7 +225,7 @@ class People:
                 self.reading.lasting.append(Edit(key="special_requirements", value="child_friendly", quote=clause.text))
         if stays_home and _is_left_behind(clause, mention):
             self.reading.staying_home += labels
-        elif not always and (joined or comes or clause.scope == "trip"):
+        elif not always and (joined or comes or (clause.scope == "trip" and not is_quoted(clause, mention))):
             self.reading.coming += labels
         for label in labels:
             self.keep(label, clause.text, lasting=False)

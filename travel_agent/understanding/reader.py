@@ -28,7 +28,7 @@ def read_message(text: str, context: Context) -> Reading:
     clauses = split_clauses(text, tokens)
     for clause in clauses:
         mark_references(clause, context)
-    read_references(clauses, reading)
+    read_references(clauses, context, reading)
     reminding = reminder_clauses(clauses, context)
     if reminding:
         reading.reminder = read_reminder(reminding, context)

@@ -41,6 +41,7 @@ class Context:
     topic: str | None = None  # What the last turn was about: a goal, or `budget`.
     has_plan: bool = False  # One is on show.
     plan_days: tuple[date, ...] = ()  # Of this conversation's plan, on show or not.
+    plan_stops: tuple[tuple[str, ...], ...] = ()  # The ids on each of those days.
 
 
 @dataclass
@@ -85,6 +86,7 @@ class ReminderWords:
     every: bool = False
     days_ahead: int | None = None  # Of the trip or the visit. `at` then gives only the time.
     keeps_day: bool = False  # A move that names only a time.
+    may_be_either: bool = False  # That time is said with no morning or evening.
 
 
 @dataclass

@@ -7,6 +7,7 @@ from travel_agent.places.place import Place
 from travel_agent.understanding.clauses import Clause
 from travel_agent.understanding.names import unknown_runs
 from travel_agent.understanding.reading import Context, Reading
+from travel_agent.understanding.whereabouts import resolve_in_plan
 
 
 def position_of(groups: dict[str, str], length: int) -> int:
@@ -20,6 +21,8 @@ def mark_references(clause: Clause, context: Context) -> None:
     """Give a `place` tag to each token that stands for a place on offer."""
     offer = context.offer
     counted = [place for told in context.numbered for place in offer if place.id == told] or offer
+    if (stops := _stops_of_named_day(clause, context)) is not None:
+        counted = [place for place in offer if place.id in stops]
     for token in clause.tokens:
         if _is_bare_ordinal(clause, token, context):
             token.tags = {"ordinal": {"index": token["date"]["day"]}}
@@ -36,8 +39,10 @@ def mark_references(clause: Clause, context: Context) -> None:
                 token.tags = {"place": place}
 
 
-def read_references(clauses: list[Clause], reading: Reading) -> None:
+def read_references(clauses: list[Clause], context: Context, reading: Reading) -> None:
     for clause in clauses:
+        if context.has_plan and clause.has("says hearsay") and not (clause.question or clause.has("gone want add")):
+            continue  # What someone says of a place asks for nothing to be planned.
         for token in clause.find("place"):
             if token["place"] not in reading.places:
                 reading.places.append(token["place"])
@@ -59,6 +64,25 @@ def imply_place(clauses: list[Clause], context: Context, reading: Reading) -> No
         reading.places.append(place)
 
 
+def _stops_of_named_day(clause: Clause, context: Context) -> tuple[str, ...] | None:
+    """In "the first stop on day 2" and 第二天的第一个, the day says where to count. It is then read as nothing else."""
+    ordinals, days = clause.find("ordinal"), clause.find("day_number date")
+    if not (context.has_plan and ordinals and days):
+        return None
+    ordinal, day = ordinals[0], days[0]
+    if not all(word.is_idle or word.has("of from") or word.text == "in" for word in clause.between(day, ordinal)):
+        return None
+    if day.start > ordinal.start and len(days) == 1 and clause.has("add move") and not clause.follows(day, "from"):
+        return None  # "Put the first one on day 2"
+    if day.has("date"):
+        when = resolve_in_plan(day, context)
+        index = context.plan_days.index(when) if when and when in context.plan_days else -1
+    else:
+        index = position_of(day["day_number"], len(context.plan_days))
+    day.tags = {"filler": True}
+    return context.plan_stops[index] if 0 <= index < len(context.plan_stops) else ()
+
+
 def _is_bare_ordinal(clause: Clause, token: Token, context: Context) -> bool:
     """ "The 2nd" is a card when cards are the topic, and otherwise a day of the month."""
     if not token.has("date") or token["date"].keys() != {"day"}:
@@ -66,6 +90,7 @@ def _is_bare_ordinal(clause: Clause, token: Token, context: Context) -> bool:
     if not token.text.isascii() and (clause.has("go wh to") or not clause.after(token)):
         return False  # 二号去 and 二号呢 are the second of the month.
     is_dated = token.text.startswith("on") or any(word.text == "on" for word in clause.before(token)[-1:])
+    is_dated |= clause.has("clock") or (context.has_plan and resolve_in_plan(token, context) in context.plan_days)
     in_range = parse_whole(token["date"]["day"]) <= len(context.offer)
     return in_range and not is_dated and context.topic != "weather" and not clause.has("weather city remind")
 

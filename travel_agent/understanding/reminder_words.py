@@ -45,7 +45,10 @@ def read_reminder(clauses: list[Clause], context: Context) -> ReminderWords:
     if verb and not timed and own.has("list wh") and ("reminder" in verb.text or not own.precedes(verb, "self")):
         return ReminderWords("list")
     if context.topic == "reminder" and timed and own.has("change instead move"):
-        return ReminderWords("move", at=_instant(tokens, context.now), keeps_day=not any(t.has("date") for t in tokens))
+        times = [token for token in tokens if token.has(_TIMES)]
+        clock = resolve_clock(next((token for token in times if "hour" in token.tags.get("clock", {})), None), times)
+        keeps_day, may_be_either = not any(token.has("date") for token in times), bool(clock and clock[1])
+        return ReminderWords("move", at=_instant(tokens, context.now), keeps_day=keeps_day, may_be_either=may_be_either)
     weekly = any("every" in token.tags.get("date", {}) for token in tokens)
     repeats = [token["repeats"] for token in tokens if token.has("repeats")]
     until = next(

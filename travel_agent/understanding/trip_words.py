@@ -1,9 +1,11 @@
 """The fixed points of a trip, and edits to its plan."""
 
+from dataclasses import replace
 from datetime import date, time
 
 from travel_agent.folding import has_chinese
 from travel_agent.language.scanner import Token
+from travel_agent.places.hours import DayPart
 from travel_agent.understanding.clauses import Clause
 from travel_agent.understanding.reading import Context, PlanEdit, Reading
 from travel_agent.understanding.references import position_of
@@ -12,13 +14,15 @@ from travel_agent.understanding.whereabouts import resolve_in_plan
 
 _EDITS: tuple[PlanEdit, ...] = ("unlock", "lock", "move", "swap", "remove", "add")
 _LATE_START, _LATEST_START = time(10, 30), time(13)
+_PART_STARTS: dict[DayPart, int] = {"morning": 9, "afternoon": 13, "evening": 18}
 _ENDS_A_NAME = "day_number date clock plan arrange and add near leave arrive request"
 
 
 def read_trip_words(clauses: list[Clause], context: Context, reading: Reading) -> None:
+    trip = reading.trip
+    trip.free += [(None, part) for clause in clauses for part in _busy_parts(clause)]
     if not (context.has_plan or reading.asks & {"plan"} or reading.days or context.city):
         return
-    trip = reading.trip
     is_looking = any(clause.searches or clause.has("add") for clause in clauses)
     for clause in clauses:
         if (
@@ -47,6 +51,8 @@ def _read_free_time(clause: Clause, context: Context, reading: Reading) -> bool:
     parts, days = clause.find("day_part"), clause.find("date day_number")
     is_firm = clause.has("nothing kept_free") or (clause.has("not") and clause.has("plan arrange"))
     is_firm |= clause.has("time_off") and clause.has("keeps")
+    if _tells_only_time(clause):
+        return bool(reading.trip.free)  # That time is the one to be planned.
     is_asked = is_firm or (context.has_plan and clause.has("time_off") and not clause.has("not"))
     is_of_something = clause.has("place category sight fee fact weather wh too_full later amount reason")
     only_asks = clause.question and (clause.tokens[0].has("is") or not clause.has("self you request not"))
@@ -57,6 +63,27 @@ def _read_free_time(clause: Clause, context: Context, reading: Reading) -> bool:
     reading.trip.free += [(when, part) for when in whens or [None] for part in kept or [None] if when or part]
     clause.spent.update(clause.find("day_part date free time_off note"))
     return True
+
+
+def _tells_only_time(clause: Clause) -> bool:
+    """Not "only free museums", nor "we only have one afternoon off"."""
+    is_other = clause.searches or clause.has("place sight category fee not want keeps cancel article amount")
+    is_ours = clause.has("self") or not clause.text.isascii()
+    return clause.has("only") and clause.has("available") and is_ours and not is_other
+
+
+def _busy_parts(clause: Clause) -> list[DayPart]:
+    """ "I'm only free after 5", 只有晚上有空: the other parts of every day."""
+    if not _tells_only_time(clause) or clause.has("date day_number habit"):
+        return []
+    open_parts = {token["day_part"] for token in clause.find("day_part")}
+    for token in clause.find("clock"):
+        if clause.follows(token, "after_time") or clause.precedes(token, "after"):
+            start = daytime(token, clause.find("clock"))
+            open_parts |= {part for part, hour in _PART_STARTS.items() if start and start.hour <= hour}
+    if open_parts:
+        clause.spent.update(clause.find("free note"))
+    return [part for part in _PART_STARTS if open_parts and part not in open_parts]
 
 
 def _day_of(token: Token, context: Context) -> date | int | None:
@@ -75,6 +102,9 @@ def _day_start(clause: Clause) -> time | None:
 
 
 def _read_times(clause: Clause, context: Context, reading: Reading) -> None:
+    earlier = clause.previous
+    if earlier and earlier.has("booked") and earlier.has("place") and clause.only("date day_number clock is it with"):
+        clause = replace(clause, tokens=[*earlier.find("booked place"), *clause.tokens])  # 票买好了，9号上午10点
     for token in clause.find("clock"):
         beside = clause.find("date clock")
         clock = daytime(token, [word for word in beside if word.has("date") or "hour" not in word["clock"]])
@@ -117,6 +147,9 @@ def _read_edit(clause: Clause, context: Context, reading: Reading) -> None:
         name = _name_after(clause, verb) or _name_before(clause, verb)
         reading.trip.unlisted += [name] if name else []
     points = clause.has("place it ordinal") or (edit != "add" and any(map(clause.is_definite, clause.find("category"))))
+    points |= (
+        edit == "move" and clause.has("day_number date") and bool(clause.previous and clause.previous.has("place"))
+    )
     if (points or reading.trip.unlisted or verb.has("replace")) and context.has_plan:
         reading.trip.edit = edit
 

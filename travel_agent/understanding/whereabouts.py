@@ -22,7 +22,7 @@ _LONGEST_STAY = 90
 
 
 def read_where(clauses: list[Clause], context: Context, reading: Reading) -> None:
-    destinations = _find_destinations(clauses, reading)
+    destinations = _find_destinations(clauses, context, reading)
     cities = list({token["city"].key: token["city"] for _, token in destinations}.values())
     lengths = _find_lengths(clauses)
     if len(lengths) == 1 and any(clause.has("each") and clause.has("days") for clause in clauses):
@@ -76,8 +76,10 @@ def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None
         if last and 0 < (last - days[0]).days < _LONGEST_STAY:
             reading.days = reading.days or (last - days[0]).days + 1
         reading.trip.starts_then = any(_sets_first_day(clause, days[0], context, reading) for clause, _ in asked)
-        if context.plan_days and reading.trip.departure and not reading.trip.starts_then:
+        is_last = reading.trip.departure or any(clause.has("returns") for clause, _ in asked)
+        if context.plan_days and is_last and not reading.trip.starts_then:
             length = (days[0] - context.plan_days[0]).days + 1  # The day of the train home is the last.
+            length += 7 * (length < 1 and asked[0][1]["date"].keys() == {"weekday"})
             reading.days = reading.days or (length if 0 < length <= _LONGEST_STAY else None)
         if "weekend" in asked[0][1]["date"] and "plan" in reading.asks:
             reading.days = reading.days or 7 - days[0].weekday()
@@ -95,6 +97,8 @@ def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None
 def _sets_first_day(clause: Clause, day: date, context: Context, reading: Reading) -> bool:
     """A plan moves when it is told to, and not because one of its days is mentioned."""
     if clause.has("place category") and not clause.has("days"):
+        return False
+    if clause.has("returns") and not clause.has("arrive sets_off days"):
         return False
     if clause.has("leave") and reading.trip.departure and not clause.has("arrive sets_off days"):
         return False
@@ -139,8 +143,15 @@ def _is_recalled(clause: Clause, day: date | None, context: Context) -> bool:
 def resolve_in_plan(token: Token, context: Context) -> date | None:
     if "onward" not in token["date"] and "back" not in token["date"]:
         day = resolve_day(token["date"], context.now)
-        if day and context.has_plan and token["date"].keys() == {"weekday"}:  # The plan's Saturday, not this week's.
-            return next((planned for planned in context.plan_days if planned.weekday() == day.weekday()), day)
+        if day and context.has_plan and context.plan_days and token["date"].keys() == {"weekday"}:
+            # The Saturday of the plan, or else the one nearest to its start.
+            first = context.plan_days[0]
+            ahead = first + timedelta(days=(day.weekday() - first.weekday()) % 7)
+            behind = ahead - timedelta(days=7)
+            is_nearer = ahead not in context.plan_days and day <= behind and first - behind < ahead - first
+            return behind if is_nearer else ahead
+        if day and context.has_plan and token["date"].keys() == {"day"}:
+            return next((planned for planned in context.plan_days if planned.day == day.day), day)
         return day
     return context.day + timedelta(days=1 if "onward" in token["date"] else -1) if context.day else None
 
@@ -164,8 +175,8 @@ def _last_day(first: date, dated: list[tuple[Clause, Token]], context: Context) 
     )
 
 
-def _find_destinations(clauses: list[Clause], reading: Reading) -> list[tuple[Clause, Token]]:
-    found = []
+def _find_destinations(clauses: list[Clause], context: Context, reading: Reading) -> list[tuple[Clause, Token]]:
+    found: list[tuple[Clause, Token]] = []
     is_request = any(clause.searches or clause.has("want") for clause in clauses)
     for clause in clauses:
         # "I have never been to Rome, any ideas?"
@@ -175,6 +186,8 @@ def _find_destinations(clauses: list[Clause], reading: Reading) -> list[tuple[Cl
         for token in clause.find("city"):
             if _is_origin(clause, token):
                 reading.origin = token["city"]
+            elif _is_home(clause, token) and (context.has_plan or found):
+                continue
             elif not is_only_talk and not _is_dropped(clause, token):
                 found.append((clause, token))
     # "I'm in Beijing and want to go to Xi'an."
@@ -209,6 +222,12 @@ def _is_origin(clause: Clause, city: Token) -> bool:
         city, "general transport_mode"
     )
     return clause.follows(city, "from") or sets_out or (leads_on and rest[0].text != "for")
+
+
+def _is_home(clause: Clause, city: Token) -> bool:
+    """ "I fly back to London", 飞回上海. With a stay there, it is one more stop of the trip."""
+    is_return = clause.follows(city, "returns", skip="to")
+    return is_return and not (clause.searches or clause.has("days plan weather sight category"))
 
 
 def _is_dropped(clause: Clause, token: Token) -> bool:

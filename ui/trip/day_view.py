@@ -150,7 +150,7 @@ class DayView(QWidget):
             main.addWidget(self._build_offer(offer))
         main.addLayout(self._build_timeline())
         if not day.stops:
-            main.addWidget(label(wording.day_notes(lang, day)[0], "inset"))
+            main.addWidget(label(wording.day_notes(lang, day, trip.request)[0], "inset"))
         main.addWidget(self.add_button, alignment=Qt.AlignmentFlag.AlignLeft)
         main.addStretch()
         self._columns = QHBoxLayout(self)

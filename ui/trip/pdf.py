@@ -165,7 +165,7 @@ def _day_html(lang: Lang, trip: Trip, day: Day, unit: TemperatureUnit) -> str:
         _paragraph(wording.day_heading(lang, trip, day), "heading")
         + _paragraph(SEPARATOR.join([*weather, wording.describe_total(lang, trip, day)]), "muted")
         + f'<table width="100%" cellspacing="0" cellpadding="2" style="margin: 6px 0">{cells}</table>'
-        + "".join(map(_paragraph, wording.day_notes(lang, day)))
+        + "".join(map(_paragraph, wording.day_notes(lang, day, trip.request)))
     )
 
 

@@ -20,7 +20,7 @@ from travel_agent.agent.tools.base import (
     resolve_city,
 )
 from travel_agent.agent.tools.candidates import describe_situation, party_limits, start_search
-from travel_agent.agent.tools.replanning import describe_upheaval, locks_of, still_serves
+from travel_agent.agent.tools.replanning import carry_over, describe_upheaval, locks_of, still_serves
 from travel_agent.agent.turn import Turn, Wording
 from travel_agent.folding import fold_name
 from travel_agent.places.guide import Area
@@ -69,18 +69,31 @@ async def plan_trip(turn: Turn, arguments: PlanArguments) -> str:
     eateries = {city.key: eat for city, (_, eat, _) in zip(cities, gathered, strict=True)}
     request, now = request.replace(stay=stay), turn.now
     if earlier and not arguments.afresh and still_serves(earlier, request, state.refused):
-        return present_plan(turn, earlier, turn.say("plan_stands"), offers_reminder=False)
+        return _keep_plan(turn, earlier, request)
     trip = await in_background(lambda: planner.plan_trip(request, candidates, forecasts, eateries, now=now))
     if earlier:  # The same trip, so that a calendar updates its events and does not add more.
         trip = trip.replace(id=earlier.id, revision=earlier.revision + 1, set_aside=earlier.set_aside)
     book.save(trip)
     state.move_to(cities[0])
-    state.itinerary.free, state.last_edit = [], None
-    if not turn.has_remembered:  # Otherwise "undo" is for what was said, and the plan follows from that.
-        state.last_edit, state.last_changed = (earlier, trip) if earlier else None, "plan"
+    state.itinerary.free = []
+    _note_for_undo(turn, earlier, trip)
     state.days, state.day = len(trip.days), arguments.start or state.day
     change = describe_upheaval(turn, earlier, trip) if earlier else ""
     return present_plan(turn, trip, change, offers_reminder=earlier is None)
+
+
+def _keep_plan(turn: Turn, trip: Trip, request: TripRequest) -> str:
+    if not turn.has_remembered and request.limits.replace(budget=trip.request.limits.budget) == trip.request.limits:
+        return present_plan(turn, trip, turn.say("plan_stands"), offers_reminder=False)
+    before, after = turn.traveller.trips.update(trip.id, lambda stored: carry_over(stored, request))
+    _note_for_undo(turn, before, after)
+    return present_plan(turn, after, turn.say("plan_fits"), offers_reminder=False)
+
+
+def _note_for_undo(turn: Turn, before: Trip | None, after: Trip) -> None:
+    """A plan that follows from something just remembered is taken back together with it."""
+    turn.state.last_edit = (before, after) if before else None
+    turn.state.last_changed = "memory" if turn.has_remembered else "plan"
 
 
 def _request(turn: Turn, cities: list[City], arguments: PlanArguments, earlier: Trip | None) -> TripRequest:
