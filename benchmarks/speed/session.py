@@ -1,6 +1,7 @@
 """A process that uses the real window as a person would, and prints as JSON its stalls and its memory.
 
-Arguments: the seconds to idle and to type, the id of a long conversation, two messages, then the app's own.
+Arguments: the seconds to idle, to type and to wait for the model's process to end, the id of a long conversation, two
+messages, then the app's own.
 """
 
 import json
@@ -23,7 +24,7 @@ if TYPE_CHECKING:  # The app must be the one to import its window, or the memory
     from travel_agent.ui.shell.controller import Controller
 
 Script = Iterator[Callable[[], object]]
-_PATIENCE_SECONDS, _MOST_IDLE_SECONDS = 60, 90
+_PATIENCE_SECONDS = 60
 
 
 def resident_sizes() -> list[float]:
@@ -56,14 +57,12 @@ def pause(seconds: float) -> Callable[[], bool]:
 class Session:
     """A timer asks for a tick every millisecond. A stall is the time between two ticks."""
 
-    def __init__(
-        self, app: "Controller", idle_seconds: float, typing_seconds: float, long_chat: int, messages: list[str]
-    ) -> None:
+    def __init__(self, app: "Controller", seconds: list[float], long_chat: int, messages: list[str]) -> None:
+        idle_seconds, self._typing_seconds, self._ending_seconds = seconds
         self.app, self.chat = app, app.window.chat
         self.stalls: dict[str, float] = {}
         self.memory: dict[str, float] = {}
         self._doing = ""
-        self._typing_seconds = typing_seconds
         self._beat = idle_seconds / 10
         self._scrolled_rows = 100 if idle_seconds else 1
         self._script = self._use(idle_seconds, long_chat, messages)
@@ -97,10 +96,10 @@ class Session:
             yield from self._ask(text)
         yield pause(idle_seconds)
         yield from self._weigh("chatting")
-        for _ in range(_MOST_IDLE_SECONDS if idle_seconds else 0):
+        for _ in range(int(self._ending_seconds)):
             if len(resident_sizes()) > 1:  # The model's process has yet to end.
                 yield pause(1)
-        yield from self._weigh("used")
+        yield from self._weigh("used" if self._ending_seconds else "soon after")
         self._doing = "opening"
         self.app.resume_chat(long_chat)
         yield lambda: len(self.chat.transcript.rows) > 1 and self.chat.presenter.settled
@@ -161,10 +160,12 @@ def watch(_app: QApplication, run=QApplication.exec) -> int:
     from travel_agent.ui.shell.controller import Controller
 
     [window] = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
-    window.session = Session(window.findChild(Controller), *map(float, sys.argv[1:3]), int(sys.argv[3]), sys.argv[4:6])
+    window.session = Session(
+        window.findChild(Controller), [*map(float, sys.argv[1:4])], int(sys.argv[4]), sys.argv[5:7]
+    )
     return run()
 
 
 if __name__ == "__main__":
     QApplication.exec = watch
-    sys.exit(main(sys.argv[6:]))
+    sys.exit(main(sys.argv[7:]))

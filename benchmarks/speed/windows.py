@@ -58,10 +58,12 @@ def measure_sessions(history: History, folder: Path, effort: Effort) -> Iterator
                 messages = [_REQUESTS[lang], (_PLANS if way == "planner" else ASK_ADVICE)[lang]]
                 typing_seconds = 0 if way == "pasted" else effort.idle_seconds
                 key = KEYS.tavily if way == "tavily" else ""
-                results.append(_run_session(copy, messages, effort.idle_seconds, typing_seconds, tavily_key=key))
+                ending_seconds = effort.ending_seconds if number == 0 else 0  # Memory varies little, and this is long.
+                seconds = effort.idle_seconds, typing_seconds, ending_seconds
+                results.append(_run_session(copy, messages, *seconds, tavily_key=key))
 
     def worst(name: str, kind: str, key: str, limit: float | None, ways: tuple[str, ...] = _WAYS) -> Figure:
-        values = [run[kind][key] for (_, way), each in runs.items() if way in ways for run in each]
+        values = [run[kind][key] for (_, way), each in runs.items() if way in ways for run in each if key in run[kind]]
         detail = f"worst of {len(values)} runs; median {median(values):.1f}"
         return Figure(name, max(values), "ms" if kind == "stalls" else "MiB", limit, detail)
 
