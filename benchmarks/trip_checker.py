@@ -52,7 +52,8 @@ def check_free_time(trip: Trip) -> list[str]:
         for free in trip.request.free
         for index, day in enumerate(trip.days)
         for stop in day.stops
-        if free.day in (None, index) and stop.start < 60 * hours[free.part][1] and stop.end > 60 * hours[free.part][0]
+        if free.day in (None, index) and not stop.booked
+        if stop.start < 60 * hours[free.part][1] and stop.end > 60 * hours[free.part][0]
     ]
 
 

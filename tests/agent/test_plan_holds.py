@@ -107,6 +107,8 @@ def test_undo_does_not_reach_past_the_last_change_even_after_a_restart(start_tal
         (ROME, "Keep the evenings free", [0, 1, 2, 3], "18:00", "24:00"),
         (ROME, "I'd like a rest day on Wednesday", [2], "00:00", "24:00"),
         (BEIJING, "第二天晚上不要安排，孩子要早睡", [1], "18:00", "24:00"),
+        (ROME, "Leave the second afternoon open", [1], "13:00", "18:00"),
+        (BEIJING, "第二天下午孩子要睡觉，别排了", [1], "13:00", "18:00"),
         (BEIJING, "周六下午想休息", [1], "13:00", "18:00"),
     ],
 )
@@ -244,3 +246,79 @@ def test_a_lock_gives_way_to_time_that_one_does_not_have(talk):
     output = talk("I'm only free in the evenings")
     assert not any(stops_between(day, "00:00", "18:00") for day in output["plan"])
     assert "could not keep its locked time" in output["reply"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Don't remove the Forbidden City whatever you do",
+        "Please don't swap day 1 and day 2",
+        "No need to replan",
+        "Keep day 1 as it is",
+        "故宫千万别删",
+        "故宫不用去掉",
+        "先别重新规划",
+        "你别把故宫换掉",
+    ],
+)
+def test_what_is_forbidden_is_not_done(talk, edited_plan, text):
+    assert talk(text)["steps"] == []
+    assert talk("Show me the plan")["plan"] == edited_plan
+
+
+def test_a_preference_or_reminder_that_must_not_go_stays(talk):
+    talk("我喜欢公园")
+    talk("Remind me tomorrow at 6pm to check in")
+    for text in ("你别把我喜欢公园这条删了", "Don't cancel the reminder", "Please don't undo that"):
+        output = talk(text)
+        assert output["preferences"]["attraction_types"] == ["park"] and len(output["reminders"]) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Keep day 1 as it is but make day 3 lighter", "第一天别动，第三天少安排一个", "第一天挺好的不用改，第三天太累了"],
+)
+def test_of_two_days_the_one_to_be_kept_is_kept(talk, text):
+    before = ids_by_day(talk(ROME))
+    after = ids_by_day(talk(text))
+    assert after[:2] == before[:2] and len(after[2]) == len(before[2]) - 1
+
+
+def test_removing_the_last_thing_of_a_day_is_no_undo(talk):
+    talk("I love museums")
+    expected = ids_by_day(talk(ROME))
+    del expected[2][-1]
+    output = talk("Remove the last thing on day 3")
+    assert (ids_by_day(output), output["preferences"]["attraction_types"]) == (expected, ["museum"])
+
+
+@pytest.mark.parametrize("text", ["Sorry, the Colosseum tickets are for 11am, not 2pm", "斗兽场改成上午十一点了"])
+def test_a_booking_whose_time_is_corrected_keeps_its_day(talk, text):
+    talk(ROME)
+    talk("We have Colosseum tickets for Wednesday at 2pm")
+    assert ("rome.colosseum", "11:00") in [(stop["id"], stop["start"]) for stop in talk(text)["plan"][2]["stops"]]
+
+
+@pytest.mark.parametrize("text", ["I hate getting up early, nothing before 11", "11点之前不要安排"])
+def test_nothing_starts_before_the_stated_hour(talk, text):
+    talk(ROME)
+    assert all(day["stops"][0]["start"] >= "11:00" for day in talk(text)["plan"])
+
+
+def test_a_total_holds_for_the_whole_plan(talk):
+    talk("Plan 3 days in Paris from Feb 5 for two people")
+    budget = talk("Total ticket budget is 120 euros for the two of us")["effective"]["budget"]
+    assert (budget["max"], budget["per"], budget["covers"]) == (120, "group", "trip")
+
+
+def test_a_card_turned_down_beside_an_accepted_one_is_not_planned(talk):
+    first, _, third = (card["id"] for card in talk("1月2号去成都，推荐几个地方")["recommendations"])
+    talk("第一个不错，第三个不要")
+    planned = [stop for day in ids_by_day(talk("安排两天吧")) for stop in day]
+    assert first in planned and third not in planned
+
+
+def test_what_must_not_be_added_is_a_limit(talk):
+    talk(ROME)
+    assert talk("Don't add anything over 20 euros")["effective"]["budget"]["max"] == 20
+    assert not any(stops_between(day, "18:00", "24:00") for day in talk("Don't add anything in the evenings")["plan"])

@@ -144,6 +144,23 @@ def test_a_limit_holds_beside_something_told_of_the_past(talk):
     assert first not in [card["id"] for card in output["recommendations"]]
 
 
+def test_a_dislike_after_but_is_heard(talk):
+    assert talk("My wife loves art galleries but I can't stand them")["preferences"]["avoided_types"] == ["art"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("I never get up early and I don't like museums", "museum"), ("我没办法爬山，推荐北京景点", "hiking")],
+)
+def test_a_negation_reaches_its_own_verb(talk, text, kind):
+    effective = talk(text)["effective"]
+    assert (effective["avoided_types"], effective["attraction_types"]) == ([kind], [])
+
+
+def test_what_one_is_to_be_reminded_not_to_do_is_a_reminder(talk):
+    assert [one["text"] for one in talk("明天9点提醒我别取消酒店")["reminders"]] == ["别取消酒店"]
+
+
 def test_a_price_for_one_is_not_travelling_alone(talk):
     effective = talk("我和老伴下周三去苏州，门票一个人别超过80")["effective"]
     assert (effective["group_size"], effective["budget"]["max"]) == (2, 80)

@@ -25,7 +25,8 @@ def note_itinerary(turn: Turn, reading: Reading) -> None:
     itinerary.day_start = words.day_start or itinerary.day_start
     start = (reading.day if words.starts_then or not state.trip_id else None) or _first_day(turn)
     for place, when, clock in words.bookings:
-        day = _day_meant(when, start, reading.days or state.days or 1) or start
+        day = _day_meant(when, start, reading.days or state.days or 1)
+        day = day or (_visit_day(turn, place) if state.trip_id else start)
         itinerary.bookings = [
             *(b for b in itinerary.bookings if b.place.id != place.id),
             Booking(place=place, day=day, start=clock),

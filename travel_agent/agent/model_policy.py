@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, takewhile
 
+from travel_agent.agent.claim_finding import cue_pattern
 from travel_agent.agent.claims import Evidence, split_sentences, tells
 from travel_agent.agent.intake import make_context
 from travel_agent.agent.prompt import build_prompt, describe_task, prompt_text
 from travel_agent.agent.tools.toolbox import ERROR, parameter_names, tool_schemas, tool_signatures
 from travel_agent.agent.trajectory import INTERRUPTED, ChatMessage, Trajectory
 from travel_agent.agent.turn import MAX_MODEL_CALLS, Turn
-from travel_agent.folding import CHINESE
+from travel_agent.folding import CHINESE, fold_text
 from travel_agent.language.scanner import scan
 from travel_agent.llm.client import Completion, ModelClient, ModelError, ToolCall, ToolsRefusedError
 from travel_agent.llm.completion import new_call_id
@@ -245,7 +246,7 @@ def _is_stuck(text: str) -> bool:
 
 
 def _is_refusal(sentence: str) -> bool:
-    return any(token.has("declines") for token in scan(sentence[:300], patterns=False))
+    return cue_pattern("declines").search(fold_text(sentence[:300])) is not None
 
 
 def _sentences_of(text: str) -> list[str]:

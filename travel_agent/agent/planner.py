@@ -92,6 +92,7 @@ def _react(turn: Turn, reading: Reading, waiting: Question) -> bool:
         turn.lead.append(turn.say("thanks"))
         return True
     if feedback == "accepted":
+        state.refused += [place.id for place in reading.turned_down]
         reactions.accept(turn, places)
     if not places and (reading.facts or reading.rating or feedback in ("accepted", "sold_out")):
         _ask_which(turn, waiting)
@@ -277,7 +278,9 @@ def _resume(turn: Turn) -> None:
 def _converse(turn: Turn, reading: Reading) -> None:
     """Nothing to look up. A model answers whatever the rules have not already."""
     asks = reading.asks
-    if "forget_all" in asks:
+    if reading.forbids and not (turn.lead or asks & {"general", "forget", "forget_all"}):
+        turn.lead.append(turn.say("left_alone"))
+    elif "forget_all" in asks:
         turn.lead.append(turn.say("forget_all"))
     elif "forget" in asks and not turn.lead and not (reading.lasting or reading.wishes):
         turn.lead.append(turn.say("nothing_to_forget"))

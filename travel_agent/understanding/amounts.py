@@ -11,7 +11,7 @@ from travel_agent.understanding.reading import Context
 
 _BOUNDS = "over under and_over and_under"
 _OTHER_COSTS = "eat stay general"
-_BEFORE_A_BOUND = "budget fee is per_person to aux want needs self go article sight like"
+_BEFORE_A_BOUND = "budget fee is per_person to aux want needs self go article sight like add"
 _TOO_MUCH = "not refuse reason too_full dislike"
 _SMALLEST_BARE = 10  # A smaller number with no currency is a count of something.
 

@@ -80,6 +80,8 @@ def _make_budget(scribe: Scribe, clause: Clause, amount: Amount, held: Budget | 
     is_each = says("per_person") or sizes[-1:] == [1]
     is_all_in = says("whole_trip") or (says("include") and says("stay eat general"))
     is_whole = is_all_in or ((scribe.reading.days or 0) > 1 and not says("fee per_day"))
+    days = scribe.reading.days or len(scribe.context.plan_days) * scribe.context.has_plan
+    is_whole |= days > 1 and says("total") and not says("per_day habit")
     home = scribe.context.home_currency or ("CNY" if scribe.reading.lang == "zh" else "USD")
     low = amount.low or 0
     return Budget(

@@ -23,6 +23,8 @@ def read_feedback(clauses: list[Clause], context: Context, reading: Reading) -> 
         return
     if reading.city and (context.city is None or reading.city.key != context.city.key):
         return
+    if reading.trip.bookings and context.has_plan:
+        return
     praised = any(clause.has("praise thanks") and not clause.has("not refuse") for clause in clauses)
     refusing = [clause for clause in stated if _rejects(clause, reading, praised=praised)]
     accepting = [clause for clause in clauses if clause not in refusing and _accepts(clause, context)]
@@ -32,6 +34,7 @@ def read_feedback(clauses: list[Clause], context: Context, reading: Reading) -> 
     is_firm = any(clause.has("accept") for clause in accepting)
     if chosen or (accepting and not refusing and (is_firm or not wants_more)):
         reading.feedback, reading.places = "accepted", chosen or reading.places
+        reading.turned_down = [token["place"] for clause in refusing for token in clause.find("place")]
     elif refusing:
         reading.feedback = "rejected"
         reasons = [t["reason"] for c in stated for t in c.find("reason") if t["reason"] == "kind" or not c.negates(t)]

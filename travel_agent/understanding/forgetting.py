@@ -14,7 +14,7 @@ def is_forgetting(clause: Clause) -> bool:
     commands = clause.commands("forget remove" if clause.has("stored") else "forget")
     confesses = bool(commands) and clause.follows(commands[0], "self", skip="habit") and not clause.has("object like")
     confesses = confesses and not any(word.has("with") for word in clause.before(commands[0]))  # 给我删掉
-    return bool(commands) and not confesses and not clause.has("remind place ordinal weather")
+    return bool(commands) and not confesses and not clause.has("remind place ordinal weather day_number")
 
 
 def read_forgetting(clause: Clause, people: list[str], context: Context, reading: Reading) -> None:
@@ -30,7 +30,7 @@ def read_forgetting(clause: Clause, people: list[str], context: Context, reading
         reading.asks.add("forget")
     elif clause.has("everything"):
         reading.asks.add("forget_all")
-    elif clause.has("it hearsay past") and not clause.has("stop"):
+    elif clause.has("it hearsay past") and not clause.has("stop") and not (context.has_plan and reading.trip.edit):
         reading.asks.add("undo")
 
 

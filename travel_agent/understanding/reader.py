@@ -9,6 +9,7 @@ from travel_agent.understanding.cutting import split_clauses
 from travel_agent.understanding.feedback import read_feedback
 from travel_agent.understanding.names import scan_with_names
 from travel_agent.understanding.plan_talk import read_plan_talk
+from travel_agent.understanding.prohibitions import is_prohibition
 from travel_agent.understanding.questions import read_facts
 from travel_agent.understanding.reading import Context, Reading
 from travel_agent.understanding.references import imply_place, mark_references, read_references
@@ -26,6 +27,8 @@ def read_message(text: str, context: Context) -> Reading:
     tokens = scan_with_names(text, context)
     reading = Reading(lang=_language(tokens, context.lang))
     clauses = split_clauses(text, tokens)
+    spoken, clauses = clauses, [clause for clause in clauses if not is_prohibition(clause)]
+    reading.forbids = len(clauses) < len(spoken)
     for clause in clauses:
         mark_references(clause, context)
     read_references(clauses, context, reading)
@@ -35,7 +38,7 @@ def read_message(text: str, context: Context) -> Reading:
     if rest := [clause for clause in clauses if clause not in reminding]:
         _read_request(rest, context, reading)
     imply_place(clauses, context, reading)
-    reading.clauses = [(clause.text, _describe(clause)) for clause in clauses]
+    reading.clauses = [(clause.text, _describe(clause)) for clause in spoken]
     return reading
 
 

@@ -93,6 +93,7 @@ class ReminderWords:
 class Reading:
     lang: Lang
     asks: set[Ask] = field(default_factory=set)
+    forbids: bool = False  # A part of the message asks for something to be left alone.
     legs: list[tuple[City, int | None]] = field(default_factory=list)
     origin: City | None = None
     day: date | None = None
@@ -123,6 +124,7 @@ class Reading:
     points_at_all: bool = False
     facts: list[str] = field(default_factory=list)
     feedback: Feedback | None = None
+    turned_down: list[Place] = field(default_factory=list)  # Beside one that is accepted.
     closed: bool = False
     reason: Reason | None = None
     rating: int | None = None

@@ -44,6 +44,10 @@ def stance_of(clause: Clause, verb: Token) -> Stance:
     start = max((index for index, token in enumerate(earlier) if token.has(TASTE)), default=-1) + 1
     if start:  # In "like A not B and hate C", that "not" is B's.
         start = max([start, *(index + 1 for index, token in enumerate(earlier) if token.has(TARGETS))])
+    # In "I never rush and I don't like zoos", the second "I" starts afresh.
+    start = max(
+        [start, *(index + 1 for index, token in enumerate(earlier[:-1]) if _joins_clauses(token, earlier[index + 1]))]
+    )
     # What comes before 的时候 says when, and denies nothing.
     start = max([start, *(index + 1 for index, token in enumerate(earlier) if token.text == "时候")])
     negations = _count_negations(earlier[start:])
@@ -63,6 +67,10 @@ def is_about_an_event(clause: Clause, target: Token, stance: Stance) -> bool:
     if following and following.tokens[0].start == clause.tokens[-1].end:  # Cut with no comma or space.
         rest += following.tokens
     return clause.after(verb)[0].text in ("how", "when") or any(word.has("gone") for word in rest)
+
+
+def _joins_clauses(token: Token, following: Token) -> bool:
+    return token.text == "and" and following.text in ("i", "we")
 
 
 def _reaches(lead: list[Token], verb: Token) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date, time
 
 from travel_agent.folding import has_chinese
+from travel_agent.language.numerals import parse_whole
 from travel_agent.language.scanner import Token
 from travel_agent.places.hours import DayPart
 from travel_agent.understanding.clauses import Clause
@@ -13,7 +14,7 @@ from travel_agent.understanding.when import daytime
 from travel_agent.understanding.whereabouts import resolve_in_plan
 
 _EDITS: tuple[PlanEdit, ...] = ("unlock", "lock", "move", "swap", "remove", "add")
-_LATE_START, _LATEST_START = time(10, 30), time(13)
+_EARLIEST_START, _LATE_START, _LATEST_START = time(6), time(10, 30), time(13)
 _PART_STARTS: dict[DayPart, int] = {"morning": 9, "afternoon": 13, "evening": 18}
 _ENDS_A_NAME = "day_number date clock plan arrange and add near leave arrive request"
 
@@ -23,7 +24,7 @@ def read_trip_words(clauses: list[Clause], context: Context, reading: Reading) -
     trip.free += [(None, part) for clause in clauses for part in _busy_parts(clause)]
     if not (context.has_plan or reading.asks & {"plan"} or reading.days or context.city):
         return
-    is_looking = any(clause.searches or clause.has("add") for clause in clauses)
+    is_looking = any(clause.searches or clause.commands("add") for clause in clauses)
     for clause in clauses:
         if (
             not is_looking
@@ -48,20 +49,24 @@ def read_trip_words(clauses: list[Clause], context: Context, reading: Reading) -
 
 def _read_free_time(clause: Clause, context: Context, reading: Reading) -> bool:
     """ "Leave Friday evening free", 第二天晚上不要安排. Before there is a plan, "I have Friday off" is when to go."""
-    parts, days = clause.find("day_part"), clause.find("date day_number")
-    is_firm = clause.has("nothing kept_free") or (clause.has("not") and clause.has("plan arrange"))
+    is_bare = clause.only("not plan arrange kept_free self request")  # 第二天下午孩子要睡觉，别排了
+    timed = clause.previous if is_bare and clause.previous else clause
+    parts, days = timed.find("day_part"), timed.find("date day_number")
+    is_firm = clause.has("nothing kept_free") or (clause.has("not") and clause.has("plan arrange add"))
     is_firm |= clause.has("time_off") and clause.has("keeps")
     if _tells_only_time(clause):
         return bool(reading.trip.free)  # That time is the one to be planned.
     is_asked = is_firm or (context.has_plan and clause.has("time_off") and not clause.has("not"))
-    is_of_something = clause.has("place category sight fee fact weather wh too_full later amount reason")
+    is_of_something = clause.has("place category sight fee weather wh too_full later amount reason before")
+    is_of_something |= clause.has("fact") and not clause.has("keeps")
     only_asks = clause.question and (clause.tokens[0].has("is") or not clause.has("self you request not"))
     if not is_asked or only_asks or is_of_something or not (parts or (days and context.has_plan)):
         return False
     whens = [_day_of(token, context) for token in days]
     kept = [token["day_part"] for token in parts]
     reading.trip.free += [(when, part) for when in whens or [None] for part in kept or [None] if when or part]
-    clause.spent.update(clause.find("day_part date free time_off note"))
+    clause.spent.update(clause.find("free time_off note"))
+    timed.spent.update(timed.find("day_part date"))
     return True
 
 
@@ -92,6 +97,8 @@ def _day_of(token: Token, context: Context) -> date | int | None:
 
 def _day_start(clause: Clause) -> time | None:
     """ "Start at 10 each day", 晚点出门. With a day or a city, a start is the journey's."""
+    if not clause.has("place city general date day_number") and (earliest := _not_before(clause)):
+        return earliest
     if not clause.has("sets_off") or clause.has("place city general date day_number past habit"):
         return None
     clocks = clause.find("clock")
@@ -99,6 +106,16 @@ def _day_start(clause: Clause) -> time | None:
         clock = daytime(token, [word for word in clocks if word is not token])
         return clock if clock and clock <= _LATEST_START else None
     return _LATE_START if any(not clause.negates(token) for token in clause.find("later")) else None
+
+
+def _not_before(clause: Clause) -> time | None:
+    """ "Nothing before 11", 十点之前别安排."""
+    for token in clause.find("clock amount") if clause.has("not") else ():
+        if clause.follows(token, "before") or (has_chinese(clause.text) and clause.precedes(token, "before")):
+            hour = parse_whole(token["amount"]["high"]) if token.has("amount") else 0
+            clock = daytime(token, clause.find("clock")) if token.has("clock") else time(hour) if hour < 24 else None
+            return clock if clock and _EARLIEST_START <= clock <= _LATEST_START else None
+    return None
 
 
 def _read_times(clause: Clause, context: Context, reading: Reading) -> None:
@@ -133,6 +150,8 @@ def _read_edit(clause: Clause, context: Context, reading: Reading) -> None:
     verb = next((token for tag in _EDITS for token in clause.find(tag)), None)
     if verb is None or clause.has("remind budget amount") or (clause.question and not clause.has("you request self")):
         return
+    if any(token["place"] is booking[0] for token in clause.find("place") for booking in reading.trip.bookings):
+        return  # "Move the Louvre to 3pm" gives it a time.
     edit = next(tag for tag in _EDITS if verb.has(tag))
     if (
         edit in ("swap", "add")
