@@ -118,8 +118,8 @@ class Session:
     def _ask(self, text: str) -> Script:
         rows = self.chat.transcript.rows
         before = len(rows)
-        for letter in text:
-            self.chat.composer.input.insertPlainText(letter)
+        for piece in text if self._typing_seconds else [text]:
+            self.chat.composer.input.insertPlainText(piece)
             if self._typing_seconds:
                 yield pause(self._typing_seconds / len(text))
         self.chat.composer.send_button.click()

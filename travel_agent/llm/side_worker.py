@@ -7,10 +7,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from travel_agent.llm.connection import Connection
 from travel_agent.llm.errors import ModelError, ServerError
+
+if TYPE_CHECKING:
+    from travel_agent.llm.connection import Connection
 
 
 class Worker:
@@ -29,6 +31,8 @@ class Worker:
     async def _serve(self, number: int, order: dict[str, Any]) -> None:
         try:
             if self._connection is None:
+                from travel_agent.llm.connection import Connection
+
                 self._connection, ended = Connection(*order["open"]), True
             else:
                 ended = await self._connection.stream(order["stream"], lambda choice: _reply(number, choice=choice))
@@ -59,6 +63,8 @@ def _read_orders(take: Callable[[dict[str, Any]], object]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the parent to act on.
+    if sys.platform != "win32":
+        os.nice(5)  # Before the SDK is imported. With few cores, the window's drawing comes first.
     loop, worker = asyncio.new_event_loop(), Worker()
     threading.Thread(target=_read_orders, args=(lambda order: loop.call_soon_threadsafe(worker.take, order),)).start()
     loop.run_forever()

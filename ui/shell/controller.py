@@ -68,9 +68,12 @@ class Controller(QObject):
         self._poll_timer.timeout.connect(self.poll)
         self._refresh_timer = QTimer(self, singleShot=True, interval=60)
         self._refresh_timer.timeout.connect(self._refresh)
+        # A message that is pasted and sent at once is drawn first. The warming up then ends before its cards come.
+        self._warm_timer = QTimer(self, singleShot=True, interval=80)
+        self._warm_timer.timeout.connect(self._warm_up)
         window.first_painted.connect(self._start)
         window.chat.changed.connect(self._refresh_timer.start)
-        window.chat.composer.input.textChanged.connect(self._warm_up)
+        window.chat.composer.input.textChanged.connect(self._expect_message)
         window.chat.plan_asked.connect(self.pages.show_trip)
         sidebar = window.sidebar
         window.show_profiles(self._names, self.profile)
@@ -172,6 +175,7 @@ class Controller(QObject):
 
         self._poll_timer.stop()
         self._refresh_timer.stop()
+        self._warm_timer.stop()
         self.engine.call(close_workspace)
         finished.wait(_CLOSE_SECONDS)
         self.engine.close()
@@ -180,6 +184,10 @@ class Controller(QObject):
         self.window.chat.warm_up()  # Before the engine is busy, when it would take three times as long.
         if not self._ticket:
             self._open(None)
+
+    def _expect_message(self) -> None:
+        if self.window.chat.composer.draft and not self._warm_timer.isActive():
+            self._warm_timer.start()
 
     def _warm_up(self) -> None:
         def load(first_time: bool) -> object:
@@ -190,7 +198,7 @@ class Controller(QObject):
                 services.model.expect_call()
             return first_time and warm_up(services)
 
-        if self.opened and self.window.chat.composer.draft:
+        if self.opened:
             self.engine.call(partial(load, not self._warm))
             self._warm = True
 
@@ -242,7 +250,7 @@ class Controller(QObject):
         self.ready.emit(True)
         self._refresh_lists()
         self._poll_timer.start()
-        self._warm_up()
+        self._expect_message()
         self.poll()
 
     def _fail_to_open(self, ticket: int, cause: str) -> None:

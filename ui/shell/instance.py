@@ -1,13 +1,15 @@
-"""One window for a data folder: a second start raises the first."""
+"""One window for a data folder: a second start raises the first.
+
+It knocks by making a file, and the first answers by removing it. A local socket would load QtNetwork, 3 MiB, for good.
+"""
 
 import time
-import zlib
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, Signal
+from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
 
-_ATTEMPTS, _WAIT_MS = 20, 100
+_ATTEMPTS, _WAIT_SECONDS = 60, 0.05
 
 
 class SingleInstance(QObject):
@@ -19,45 +21,37 @@ class SingleInstance(QObject):
 
     def __init__(self, data_dir: Path) -> None:
         super().__init__()
-        self._name = f"travel-agent-{zlib.crc32(bytes(data_dir.resolve())):08x}"
-        self._close_server: Callable[[], None] | None = None
+        self._knock = data_dir / "window.knock"
+        self._watcher: QFileSystemWatcher | None = None
         self._lock = QLockFile(str(data_dir / "window.lock"))
         self._lock.setStaleLockTime(0)  # Stale only once its process is gone.
 
     def claim(self) -> bool:
         """False when a running window answered instead. One that is just starting or quitting gets a moment."""
-        for _ in range(_ATTEMPTS):
-            if self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError:
-                return True
-            if self._knock():
-                return False
-            time.sleep(_WAIT_MS / 1000)
+        with suppress(OSError):  # Where no knock can be left, a second window is better than none.
+            for attempt in range(_ATTEMPTS):
+                if self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError:
+                    break
+                if attempt == 0:
+                    self._knock.touch(mode=0o600)
+                elif not self._knock.exists():
+                    return False
+                time.sleep(_WAIT_SECONDS)
+            self._knock.unlink(missing_ok=True)
         return True
 
     def listen(self) -> None:
-        """Apart from `claim`, so that loading QtNetwork does not delay the window."""
-        from PySide6.QtNetwork import QLocalServer
-
-        def answer() -> None:
-            server.nextPendingConnection().deleteLater()
-            self.knocked.emit()
-
         if self._lock.isLocked():
-            QLocalServer.removeServer(self._name)  # A killed window leaves its socket behind.
-            server = QLocalServer(self)
-            server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-            server.newConnection.connect(answer)
-            server.listen(self._name)
-            self._close_server = server.close
+            self._watcher = QFileSystemWatcher([str(self._knock.parent)], self)
+            self._watcher.directoryChanged.connect(self._answer)
+            self._answer()
 
     def release(self) -> None:
-        if self._close_server:
-            self._close_server()
+        if self._watcher:
+            self._watcher.blockSignals(True)
         self._lock.unlock()
 
-    def _knock(self) -> bool:
-        from PySide6.QtNetwork import QLocalSocket
-
-        socket = QLocalSocket()
-        socket.connectToServer(self._name)
-        return socket.waitForConnected(_WAIT_MS)
+    def _answer(self) -> None:
+        with suppress(OSError):  # Mostly there is no knock, and the change was another file's.
+            self._knock.unlink()
+            self.knocked.emit()

@@ -5,6 +5,7 @@ import os
 import shlex
 import stat
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -62,8 +63,10 @@ def test_a_second_start_knocks_on_the_first_of_the_same_folder_only(qtbot, tmp_p
     first = SingleInstance(tmp_path)
     assert first.claim()
     first.listen()
-    with qtbot.waitSignal(first.knocked):
-        assert not SingleInstance(tmp_path).claim()
+    with ThreadPoolExecutor() as elsewhere:
+        with qtbot.waitSignal(first.knocked):
+            claimed = elsewhere.submit(SingleInstance(tmp_path).claim)
+        assert not claimed.result()
     (tmp_path / "other").mkdir()
     assert SingleInstance(tmp_path / "other").claim()
     first.release()
