@@ -59,10 +59,10 @@ class Evidence:
         self._people = people
         self._claims: dict[str, list[Claim]] = {}
 
-    def check(self, sentences: Iterable[str], *, shown_only: bool = False) -> Iterator[str | None]:
+    def check(self, sentences: Iterable[str], *, known_only: bool = False) -> Iterator[str | None]:
         """For each sentence, the first claim with no source, as it was written.
 
-        With `shown_only`, just the figures of places that are known here are checked.
+        With `known_only`, just the figures of places that are known here are checked.
         """
         subjects: list[Place] = []
         goes_on = False
@@ -76,7 +76,7 @@ class Evidence:
             checked = [
                 (claim, _subjects_of(claims, index) or subjects)
                 for index, claim in enumerate(claims)
-                if not shown_only or (claim.kind in ("price", "time", "tickets") and subjects)
+                if not known_only or (claim.kind in ("price", "time", "tickets") and subjects)
             ]
             yield next((claim.written for claim, about in checked if not self._backs(claim, about, sentence)), None)
 

@@ -23,16 +23,15 @@ def note_itinerary(turn: Turn, reading: Reading) -> None:
     itinerary.arrival, itinerary.departure = words.arrival or itinerary.arrival, words.departure or itinerary.departure
     itinerary.stay, itinerary.midday_rest = words.stay or itinerary.stay, words.midday_rest or itinerary.midday_rest
     itinerary.day_start = words.day_start or itinerary.day_start
-    start = (reading.day if words.starts_then or not state.trip_id else None) or _first_day(turn)
+    start, length = stated_start(turn, reading) or _first_day(turn), reading.days or state.days or 1
     for place, when, clock in words.bookings:
-        day = _day_meant(when, start, reading.days or state.days or 1)
-        day = day or (_visit_day(turn, place) if state.trip_id else start)
+        day = _day_meant(when, start, length) or (_visit_day(turn, place) if state.trip_id else start)
         itinerary.bookings = [
             *(b for b in itinerary.bookings if b.place.id != place.id),
             Booking(place=place, day=day, start=clock),
         ]
     for when, part in words.free:
-        meant = _day_meant(when, start, reading.days or state.days or 1)
+        meant = _day_meant(when, start, length)
         itinerary.free.append(FreeTime(day=(meant - start).days if meant else None, part=part))
     if "plan" in reading.asks or (state.goal == "plan" and not (reading.facts or reading.feedback)):
         for place in reading.places:
@@ -43,6 +42,11 @@ def note_itinerary(turn: Turn, reading: Reading) -> None:
             ):
                 itinerary.wanted.append(place)
         itinerary.unlisted += words.unlisted
+
+
+def stated_start(turn: Turn, reading: Reading) -> date | None:
+    """A question or a remark about one of a plan's days does not move the plan."""
+    return reading.day if reading.trip.starts_then or not turn.state.trip_id else None
 
 
 def direct_plan_talk(turn: Turn, reading: Reading) -> None:

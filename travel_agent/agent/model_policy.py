@@ -179,7 +179,7 @@ class ModelPolicy:
 
     def _check(self, sentences: list[str], evidence: Evidence) -> Iterator[str | None]:
         """General advice is labelled, not checked, except where it speaks of a place that is known here."""
-        return evidence.check(sentences, shown_only=self._is_advice)
+        return evidence.check(sentences, known_only=self._is_advice)
 
     def _is_in_another_language(self, answer: str) -> bool:
         """Long enough to tell, and not just names in the other script."""

@@ -4,7 +4,7 @@ from datetime import date
 
 from travel_agent.agent import reactions
 from travel_agent.agent.effective import effective_preferences
-from travel_agent.agent.errands import direct_plan_edit, direct_plan_talk, direct_reminder, note_itinerary
+from travel_agent.agent.errands import direct_plan_edit, direct_plan_talk, direct_reminder, note_itinerary, stated_start
 from travel_agent.agent.remembering import recall
 from travel_agent.agent.state import DEFAULT_COUNT, Goal, Question
 from travel_agent.agent.tools.base import city_of
@@ -203,8 +203,7 @@ def _pursue(turn: Turn, goal: Goal, reading: Reading) -> None:
         turn.ask(Question(kind="city"), turn.say("which_city_at_all"), *turn.say("example_cities").split("|"))
     elif goal == "plan":
         cities = [city for city, _ in state.itinerary.legs] or [state.city]
-        # A question or a remark about one of its days does not move the plan.
-        start = reading.day if reading.trip.starts_then or not state.trip_id else None
+        start = stated_start(turn, reading)
         state.day = state.itinerary.start = start or (state.itinerary.start if state.trip_id else state.day)
         turn.calls = [call for call in turn.calls if call.tool not in ("get_attraction", "get_weather")]
         turn.plan(

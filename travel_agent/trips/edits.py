@@ -86,12 +86,13 @@ def fill_day(trip: Trip, day: dt.date) -> Trip:
 
 def keep_free(trip: Trip, times: Sequence[FreeTime]) -> Trip:
     """The other stops keep their times. A stop that was asked for goes to another time, if one can hold it."""
-    if outside := [free.day for free in times if free.day is not None and not 0 <= free.day < len(trip.days)]:
-        raise RefusalError("trips.no_such_day", day=(trip.request.start + dt.timedelta(days=outside[0])).isoformat())
     request = trip.request.replace(free=tuple(dict.fromkeys((*trip.request.free, *times))))
     edit, displaced = Editor(trip.replace(request=request)), []
+    for free in times:
+        edit.day_index(request.start + dt.timedelta(days=free.day or 0))  # Refuses a day outside the trip.
+    asked = request.replace(free=tuple(times))
     for index, day in enumerate(trip.days):
-        spans = request.replace(free=tuple(times)).free_spans(day.date)
+        spans = asked.free_spans(day.date)
         clashing = [stop for stop in day.stops if any(stop.start < end and begin < stop.end for begin, end in spans)]
         visits = [edit.find(stop.place.id)[1] for stop in clashing]  # Refuses a locked one.
         if visits:
@@ -123,13 +124,14 @@ def trade_days(trip: Trip, first: dt.date, second: dt.date) -> Trip:
 def swap_stop(trip: Trip, place_id: str, replacement: Place | None = None, *, easier: bool = False) -> Trip:
     edit = Editor(trip)
     index, visit = edit.find(place_id)
-    alike = [place for place in edit.alike(visit.place) if place.effort == "easy" or not easier]
     if replacement:
         newcomer = edit.admit(replacement)
         edit.draft.apply({index: without(edit.draft.visits[index], visit)})
         edit.insert(newcomer, [index] if index in edit.draft.days_for(replacement) else [])
-    elif not edit.substitute(index, visit, alike, may_shift=True):
-        raise RefusalError("trips.nothing_to_swap", place=place_name(visit.place))
+    else:
+        alike = [place for place in edit.alike(visit.place) if place.effort == "easy" or not easier]
+        if not edit.substitute(index, visit, alike, may_shift=True):
+            raise RefusalError("trips.nothing_to_swap", place=place_name(visit.place))
     edit.set_aside(visit.place)
     return edit.finish()
 

@@ -103,6 +103,7 @@ def _read_rating(clauses: list[Clause], reading: Reading) -> bool:
 
 
 def _read_leanings(clauses: list[Clause], reading: Reading) -> None:
+    is_looking = "search" in reading.asks or any(clause.has("needs want") and clause.has("any") for clause in clauses)
     for clause in clauses:
         if clause.has("habit sleeps", TASTE) or reading.facts or clause.is_report:
             continue
@@ -110,7 +111,6 @@ def _read_leanings(clauses: list[Clause], reading: Reading) -> None:
         reading.leanings += [t["reason"] for t in clause.find("reason") if clause.negates(t) and t["reason"] != "kind"]
         for token in clause.find("indoor outdoor"):
             reading.indoor = token.has("indoor") != clause.negates(token)
-        is_looking = "search" in reading.asks or any(other.has("needs want") and other.has("any") for other in clauses)
         if reading.indoor is None and is_looking and _takes_rain_as_given(clause):
             reading.indoor = True
 

@@ -8,10 +8,9 @@ _THE_PLAN = "plan arrange day_number"
 
 def read_plan_talk(clauses: list[Clause], context: Context, reading: Reading) -> None:
     """After every other rule, since it holds only where they found nothing new to plan."""
-    reading.trip.anew = any(clause.has("anew") for clause in clauses)
-    if not context.plan_days or reading.places or reading.trip.unlisted or reading.trip.fixes_something:
-        return
-    if reading.trip.free:
+    words = reading.trip
+    words.anew = any(clause.has("anew") for clause in clauses)
+    if not context.plan_days or reading.places or words.unlisted or words.fixes_something or words.free:
         return
     if reading.lasting or reading.legs[1:] or reading.asks & {"weather", "eat", "stay", "recall", "undo", "forget"}:
         return

@@ -25,25 +25,22 @@ def read_trip_words(clauses: list[Clause], context: Context, reading: Reading) -
     if not (context.has_plan or reading.asks & {"plan"} or reading.days or context.city):
         return
     is_looking = any(clause.searches or clause.commands("add") for clause in clauses)
+    is_planning = context.has_plan or "plan" in reading.asks
     for clause in clauses:
-        if (
-            not is_looking
-            and (context.has_plan or "plan" in reading.asks)
-            and _read_free_time(clause, context, reading)
-        ):
+        if is_planning and not is_looking and _read_free_time(clause, context, reading):
             continue
         trip.midday_rest |= clause.has("rest") and not clause.has("not")
         trip.day_numbers += [position_of(token["day_number"], -1) + 1 for token in clause.find("day_number")]
         trip.unwanted += [token["place"] for token in clause.find("place") if clause.has("not refuse reason")]
-        if (context.has_plan or "plan" in reading.asks) and (start := _day_start(clause)):
+        if is_planning and (start := _day_start(clause)):
             trip.day_start = start
         else:
             _read_times(clause, context, reading)
-        is_planning = context.has_plan or "plan" in reading.asks  # Otherwise 住在 tells where one lives.
+        # With no plan in view, 住在 tells where one lives.
         is_origin = any(not (is_planning and token.has("sleeps")) for token in clause.find("from"))
         if clause.is_stated and not (is_origin or clause.has("search")) and (sleeps := clause.find("sleeps")):
             trip.stay = _name_after(clause, sleeps[0]) or trip.stay
-        if context.has_plan or "plan" in reading.asks:
+        if is_planning:
             _read_edit(clause, context, reading)
 
 

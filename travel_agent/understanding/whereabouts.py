@@ -98,9 +98,8 @@ def _sets_first_day(clause: Clause, day: date, context: Context, reading: Readin
     """A plan moves when it is told to, and not because one of its days is mentioned."""
     if clause.has("place category") and not clause.has("days"):
         return False
-    if clause.has("returns") and not clause.has("arrive sets_off days"):
-        return False
-    if clause.has("leave") and reading.trip.departure and not clause.has("arrive sets_off days"):
+    is_way_home = clause.has("returns") or (clause.has("leave") and reading.trip.departure)
+    if is_way_home and not clause.has("arrive sets_off days"):
         return False
     is_told = clause.has("sets_off from days postpone") or (clause.has("arrive") and not clause.has("role"))
     is_bare = clause.only(_BESIDE_A_NEW_DATE)

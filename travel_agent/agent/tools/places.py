@@ -85,8 +85,8 @@ async def describe_place(turn: Turn, arguments: FactArguments) -> str:
         return describe_facts(turn.lang, place, city, facts, day=day, now=turn.now, availability=availability)
 
     facts = [fact for fact in arguments.facts if fact in _FACTS] or list(OVERVIEW)
-    size = turn.limits(public=True).group_size or 1  # A model reads this too.
-    for_all = describe_party_price(turn.lang, place, day, size) if "price" in facts else ""
+    size = turn.limits(public=True).group_size if "price" in facts else None  # Public, as a model reads this too.
+    for_all = describe_party_price(turn.lang, place, day, size or 1)
     turn.wordings[f"facts of {place.id}"] = Wording(join_sentences(turn.lang, (describe(facts), for_all)))
     _link_to(turn, place, city)
     return join_sentences(turn.lang, (describe([*OVERVIEW, *facts]), for_all)).replace("\\", "")
