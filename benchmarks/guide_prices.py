@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from travel_agent.folding import fold_name
+from travel_agent.common.folding import fold_name
 from travel_agent.places.guide import load_guide
 from travel_agent.places.place import Place
 

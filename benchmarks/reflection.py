@@ -15,12 +15,12 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from travel_agent.agent.events import UserMessage
-from travel_agent.agent.workspace import Workspace
+from travel_agent.dialogue.workspace import Workspace
 from travel_agent.memory.profile import Edit
 from travel_agent.places.availability import check_availability
 from travel_agent.places.guide import guide_keys, load_guide
 from travel_agent.places.place import City
+from travel_agent.replies.events import UserMessage
 from travel_agent.settings.values import Keys, Settings
 
 NOW = datetime.fromisoformat("2026-06-10T10:00:00+08:00")

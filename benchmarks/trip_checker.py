@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 import holidays
 from opening_hours import OpeningHours, State
 
-from travel_agent.money import convert
+from travel_agent.common.money import convert
 from travel_agent.places.place import Located
 from travel_agent.trips.trip import Day, Stop, Trip, TripRequest
 

@@ -12,12 +12,12 @@ from statistics import median, quantiles
 from typing import Any, NamedTuple
 
 from benchmarks.trip_checker import crow_km, find_faults
-from travel_agent.money import convert
+from travel_agent.common.money import convert
+from travel_agent.common.preferences import CATEGORIES, CHOICES, Budget, Preferences
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import CityGuide, guide_keys, load_guide
 from travel_agent.places.limits import NEED_FIELDS, broken_limit
 from travel_agent.places.place import Place
-from travel_agent.preferences import CATEGORIES, CHOICES, Budget, Preferences
-from travel_agent.texts import RefusalError
 from travel_agent.trips import edits
 from travel_agent.trips.planner import plan_trip, split_days
 from travel_agent.trips.trip import Booking, FreeTime, Trip, TripRequest

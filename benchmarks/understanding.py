@@ -19,10 +19,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from travel_agent.agent.events import UserMessage
-from travel_agent.agent.report import report_turn
-from travel_agent.agent.workspace import Assistant, Workspace
-from travel_agent.preferences import KEYS, Preferences
+from travel_agent.common.preferences import KEYS, Preferences
+from travel_agent.dialogue.report import report_turn
+from travel_agent.dialogue.workspace import Assistant, Workspace
+from travel_agent.replies.events import UserMessage
 from travel_agent.settings.values import Keys, Settings
 
 Json = dict[str, Any]

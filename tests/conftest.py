@@ -6,9 +6,9 @@ import pytest
 
 from tests.support.loopback import Server
 from tests.support.talk import Talk
+from travel_agent.common.network import is_loopback
 from travel_agent.llm.errors import ModelError
 from travel_agent.llm.side_process import SideConnection
-from travel_agent.network import is_loopback
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 SHARED = Path(__file__).resolve().parents[2] / "shared"

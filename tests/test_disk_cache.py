@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from travel_agent.disk_cache import DiskCache
+from travel_agent.common.disk_cache import DiskCache
 from travel_agent.places.place import City
 
 pytestmark = pytest.mark.anyio
@@ -30,7 +30,7 @@ async def test_an_unwritable_cache_still_serves_this_run(tmp_path):
 
 
 async def test_the_folder_does_not_grow_without_end(tmp_path, monkeypatch):
-    monkeypatch.setattr("travel_agent.disk_cache.MAX_ENTRIES", 2)
+    monkeypatch.setattr("travel_agent.common.disk_cache.MAX_ENTRIES", 2)
     for key in "abcd":
         await DiskCache(tmp_path, "", City).put(key, CITY, NOW)
     assert len(list(tmp_path.iterdir())) == 2

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from travel_agent.files import make_private_dir, read_text, write_atomically
-from travel_agent.texts import RefusalError
+from travel_agent.common.files import make_private_dir, read_text, write_atomically
+from travel_agent.common.texts import RefusalError
 
 SIMPLIFIED = "名称,门票\n故宫博物院,60\n颐和园,30\n"
 TRADITIONAL = "名稱,門票\n故宮博物院,350\n龍山寺,免費\n"

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.loopback import Reply
 from tests.support.services import FAILURES, hanging
-from travel_agent.web import MAX_REPLY_BYTES, ServiceError, SharedWork, Web, web_address
+from travel_agent.common.web import MAX_REPLY_BYTES, ServiceError, SharedWork, Web, web_address
 
 pytestmark = pytest.mark.anyio
 
@@ -35,7 +35,7 @@ async def test_a_request_names_the_app_and_follows_a_redirect(serve):
 async def test_offline_stops_an_outside_address_also_behind_a_redirect(serve, monkeypatch):
     # A server of this test plays the outside, so that a broken guard would reach nothing else.
     outside = serve(lambda request: {})
-    monkeypatch.setattr("travel_agent.network.is_loopback", lambda url: not url.startswith(outside.url))
+    monkeypatch.setattr("travel_agent.common.network.is_loopback", lambda url: not url.startswith(outside.url))
     assert await fault_of(Web(outside.url, offline=True)) == "offline"
     assert await fault_of(Web(serve(redirect(outside.url)).url, offline=True)) == "offline"
     assert outside.requests == []
@@ -45,7 +45,7 @@ async def test_only_outside_addresses_go_through_a_proxy(serve, monkeypatch):
     proxy, server = serve(lambda request: {"from": "proxy"}), serve(lambda request: {"from": "server"})
     monkeypatch.setenv("ALL_PROXY", proxy.url)
     assert await Web(server.url, offline=False).get_json("/") == {"from": "server"}
-    monkeypatch.setattr("travel_agent.web.is_loopback", lambda url: False)
+    monkeypatch.setattr("travel_agent.common.web.is_loopback", lambda url: False)
     assert await Web(server.url, offline=False).get_json("/") == {"from": "proxy"}
 
 
@@ -87,7 +87,7 @@ async def test_a_key_reaches_no_error_and_no_log(serve, caplog):
 def test_a_hung_look_up_does_not_hold_up_exit():
     script = """
 import asyncio, socket, time
-from travel_agent.web import ServiceError, Web
+from travel_agent.common.web import ServiceError, Web
 import httpx
 socket.getaddrinfo = lambda *arguments, **options: time.sleep(600)
 try:

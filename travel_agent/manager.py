@@ -6,11 +6,11 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
+from travel_agent.common.texts import Lang, RefusalError
 from travel_agent.memory.folders import DEFAULT_PROFILE, default_data_dir, profile_file
 from travel_agent.memory.store import Memory
 from travel_agent.memory.summary import summarize
 from travel_agent.memory.values import edits_to_set
-from travel_agent.texts import Lang, RefusalError
 
 
 class MemoryManager:
@@ -64,7 +64,7 @@ class MemoryManager:
 
     def extract_preferences_from_dialog(self, dialog_text: str) -> dict[str, Any]:
         """The lasting preferences found, by key, ready for `update_preference`. Writes nothing."""
-        from travel_agent.understanding.dialog import extract_preferences  # Late: it loads the word lists.
+        from travel_agent.readers.rules.dialog import extract_preferences  # Late: it loads the word lists.
 
         return extract_preferences(dialog_text, home_currency=self.memory.home_currency)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from travel_agent.texts import RefusalError
+from travel_agent.common.texts import RefusalError
 
 if TYPE_CHECKING:
     import asyncio

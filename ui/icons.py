@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPaintEvent, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from travel_agent.bundle import resource_path
+from travel_agent.common.bundle import resource_path
 
 from .theme import colors
 

@@ -1,8 +1,8 @@
 """Secrets typed into any field are masked like those in a message. The window calls these in the engine thread."""
 
+from travel_agent.common.texts import Lang, join_words, say
 from travel_agent.language.secrets import Secret, mask_secrets
 from travel_agent.memory.profile import PERSON, Edit, Profile
-from travel_agent.texts import Lang, join_words, say
 
 
 def mask_text(text: str, lang: Lang) -> tuple[str, str]:

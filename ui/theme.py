@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from travel_agent.bundle import resource_path
+from travel_agent.common.bundle import resource_path
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from travel_agent.bundle import resource_path
-from travel_agent.texts import Lang
+from travel_agent.common.bundle import resource_path
+from travel_agent.common.texts import Lang
 
 
 def install_translators(app: QCoreApplication, lang: Lang) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import quantiles
 
-from travel_agent.texts import LANGS, Lang
+from travel_agent.common.texts import LANGS, Lang
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from benchmarks.speed.messages import guide_cities
 from benchmarks.speed.servers import KEYS, Servers
 from benchmarks.speed.turns import time_turn
 from tests.support.talk import NOW, Talk
-from travel_agent.agent.events import CardsFound
 from travel_agent.places.cities import all_cities
 from travel_agent.places.guide import find_guide
+from travel_agent.replies.events import CardsFound
 
 _QUESTION = "What should I see in {city} tomorrow?"
 _TOOLS = [

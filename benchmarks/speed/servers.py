@@ -6,7 +6,7 @@ from datetime import date
 
 from tests.support import model_server, services
 from tests.support.loopback import Reply, Request, Server
-from travel_agent.folding import has_chinese
+from travel_agent.common.folding import has_chinese
 from travel_agent.places.cities import find_city
 from travel_agent.settings.providers import HOSTED_LIMITS
 from travel_agent.settings.values import Keys, Origins, Settings

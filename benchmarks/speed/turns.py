@@ -11,7 +11,7 @@ from benchmarks.speed.figures import Effort, Figure, p95
 from benchmarks.speed.messages import visits
 from benchmarks.speed.servers import Servers
 from tests.support.talk import NOW, Talk
-from travel_agent.agent.events import UserMessage
+from travel_agent.replies.events import UserMessage
 
 WARMING_VISITS = 2  # One in each language.
 

@@ -14,11 +14,11 @@ from statistics import median
 from benchmarks.speed.figures import Effort, Figure, compare
 from benchmarks.speed.history import LONG_CHAT, History
 from benchmarks.speed.servers import ASK_ADVICE, KEYS, Servers
+from travel_agent.common.texts import Lang
 from travel_agent.memory.folders import DEFAULT_PROFILE, profile_file
 from travel_agent.memory.store import Memory
 from travel_agent.settings.store import SettingsStore
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Lang
 
 _REQUESTS = {"en": "What should I see in London tomorrow?", "zh": "明天去北京玩，有什么推荐？"}
 _PLANS = {"en": "Plan 3 days in Tokyo", "zh": "帮我规划杭州三天的行程"}

@@ -2,10 +2,10 @@ import ast
 from pathlib import Path
 
 from travel_agent import understanding
-from travel_agent.folding import fold_text
+from travel_agent.common.folding import fold_text
+from travel_agent.common.preferences import CHOICES, label
+from travel_agent.common.texts import LANGS
 from travel_agent.language.lexicon import lexicon
-from travel_agent.preferences import CHOICES, label
-from travel_agent.texts import LANGS
 
 FROM_NAMES = {"city", "place", "person", "place_ids", "own_place"}
 

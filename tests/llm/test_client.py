@@ -214,7 +214,7 @@ async def test_loopback_never_goes_through_a_proxy(connect, serve, monkeypatch, 
 
 
 async def test_offline_refuses_a_server_that_is_not_loopback(connect, monkeypatch):
-    monkeypatch.setattr("travel_agent.network.is_loopback", lambda url: False)
+    monkeypatch.setattr("travel_agent.common.network.is_loopback", lambda url: False)
     model, client = connect("Go")
     await client.warm_up()
     with pytest.raises(ModelError, match="Offline"):

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from tests.support.memories import LAKE, NOW, notices, read_copy, save_json, state
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory import database_file, schema
 from travel_agent.memory.backups import KEPT_BACKUPS, Files
 from travel_agent.memory.profile import Edit
 from travel_agent.memory.store import Memory
-from travel_agent.texts import RefusalError
 
 ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX modes, limits or renaming an open file")
@@ -166,7 +166,7 @@ def run_python(code, *arguments):
 import os, sys
 from tests.support.memories import *
 from travel_agent.memory.store import Memory
-from travel_agent.texts import RefusalError
+from travel_agent.common.texts import RefusalError
 def attempt(act):
     try:
         print(act())

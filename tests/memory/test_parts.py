@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 
 from tests.support.memories import LAKE, NOW, SILK, read_copy, save_json
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.activity import HALF_LIFE_DAYS, RECENT_ITEMS
 from travel_agent.memory.conversations import temporary_conversations
 from travel_agent.memory.documents import temporary_documents
-from travel_agent.texts import RefusalError
 
 
 def test_history_lists_each_thing_once_and_makes_no_version(memory):

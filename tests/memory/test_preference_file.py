@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.memories import LAKE, NOW, SILK, notices, read_copy, save_json, state
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.profile import Edit
-from travel_agent.texts import RefusalError
 
 EXAMPLE = Path(__file__).parents[2] / "user_data" / "example_preferences.json"
 

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.memories import LAKE, NOW, SILK, notices, read_copy, state
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.changes import describe_action, describe_change
 from travel_agent.memory.folders import default_data_dir, profile_file, profile_names
 from travel_agent.memory.ledger import people_in
 from travel_agent.memory.profile import Edit
 from travel_agent.memory.store import Memory
-from travel_agent.texts import RefusalError
 
 
 def test_a_change_is_a_version_with_its_words_and_survives_a_restart(memory, open_memory):

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from travel_agent.folding import fold_name, has_chinese
+from travel_agent.common.folding import fold_name, has_chinese
 from travel_agent.places.cities import all_cities, city_named, find_city
 
 CITIES = all_cities()

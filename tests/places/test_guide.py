@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 import pytest
 from opening_hours import OpeningHours, State
 
-from travel_agent.folding import fold_name, has_chinese
+from travel_agent.common.folding import fold_name, has_chinese
+from travel_agent.common.preferences import CATEGORIES, label
 from travel_agent.places.cities import city_named, find_city
 from travel_agent.places.guide import Area, CityGuide, Dish, Month, find_guide, guide_keys, load_guide, read_guide_file
 from travel_agent.places.place import City, OffSeason, Place
-from travel_agent.preferences import CATEGORIES, label
 
 MONTHS = set(range(1, 13))
 ROW_TYPES = {"climate": Month, "dishes": Dish, "food_streets": Area, "stay_areas": Area, "places": Place}

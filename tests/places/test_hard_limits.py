@@ -14,11 +14,11 @@ from opening_hours import OpeningHours
 from tests.support.outings import prefer, shown
 from tests.support.services import open_meteo
 from tests.support.talk import Talk
-from travel_agent.bundle import resource_path
-from travel_agent.money import known_currencies
+from travel_agent.common.bundle import resource_path
+from travel_agent.common.money import known_currencies
+from travel_agent.common.preferences import CATEGORIES, CHOICES
 from travel_agent.places.cities import all_cities
 from travel_agent.places.guide import guide_keys, load_guide
-from travel_agent.preferences import CATEGORIES, CHOICES
 from travel_agent.settings.values import Origins, Settings
 
 RATES = tomllib.loads(resource_path("currencies.toml").read_text(encoding="utf-8"))["currencies"]

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.cities import city_named
 from travel_agent.places.list_import import import_places, read_list
 from travel_agent.places.own_places import OwnPlaces
-from travel_agent.texts import RefusalError
 
 TABLE = "名称,类型,门票\n云栖茶园,自然风光,免费\n木雕小馆,博物馆,¥60\n"
 RECORDS = [{"name": "云栖茶园", "type": "nature", "price": 0}, {"name": "木雕小馆", "type": "museum", "price": "60"}]

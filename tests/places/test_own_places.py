@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.cities import city_named
 from travel_agent.places.own_places import OwnPlaces
 from travel_agent.places.place import City, Place
-from travel_agent.texts import RefusalError
 
 PARIS = city_named("Paris")
 

@@ -3,13 +3,13 @@ import threading
 import pytest
 
 from tests.support.keyrings import system_keyring
+from travel_agent.common.texts import RefusalError, say
 from travel_agent.settings.cleaning import clean_address, clean_key
 from travel_agent.settings.language import saved_language
 from travel_agent.settings.providers import PROVIDERS, default_limits
 from travel_agent.settings.store import SettingsStore
 from travel_agent.settings.values import Keys, Origins, Settings
 from travel_agent.settings.variables import SERVICES
-from travel_agent.texts import RefusalError, say
 
 HERE = Settings(base_url="http://127.0.0.1:1/v1", model="small")
 THERE = HERE.replace(base_url="http://127.0.0.1:2/v1")

@@ -3,9 +3,9 @@
 import asyncio
 from datetime import datetime
 
-from travel_agent.agent.events import UserMessage
-from travel_agent.agent.report import report_turn
-from travel_agent.agent.workspace import Workspace
+from travel_agent.dialogue.report import report_turn
+from travel_agent.dialogue.workspace import Workspace
+from travel_agent.replies.events import UserMessage
 from travel_agent.settings.values import Keys, Settings
 
 NOW = datetime.fromisoformat("2026-06-10T10:00:00+08:00")  # A Wednesday.

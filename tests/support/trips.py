@@ -2,9 +2,9 @@
 
 from datetime import UTC, date, datetime
 
+from travel_agent.common.preferences import Preferences
 from travel_agent.places.guide import load_guide
 from travel_agent.places.place import City, Place
-from travel_agent.preferences import Preferences
 from travel_agent.trips.planner import plan_trip, split_days
 from travel_agent.trips.trip import TripRequest
 from travel_agent.weather.forecast import Forecast

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 
-from travel_agent.agent.events import Answered, Drafted, UserMessage
+from travel_agent.replies.events import Answered, Drafted, UserMessage
 
 
 def send(talk, *texts):

@@ -7,8 +7,8 @@ import pytest
 from benchmarks.trip_checker import find_faults
 from benchmarks.trips import random_case, random_edits
 from tests.support.trips import SATURDAY, forecasts, plan, plan_guide, spot, times
+from travel_agent.common.preferences import Preferences
 from travel_agent.memory.documents import temporary_documents
-from travel_agent.preferences import Preferences
 from travel_agent.trips.book import TripBook
 from travel_agent.trips.trip import Booking
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.support.trips import MONDAY, SATURDAY, SUNDAY, forecasts, ids, plan, reasons, spot, times
-from travel_agent.texts import RefusalError
+from travel_agent.common.texts import RefusalError
 from travel_agent.trips import edits
 
 FOUR = [spot(name, number / 5, categories=["history"]) for number, name in enumerate("abcd")]

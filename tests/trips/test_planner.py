@@ -4,10 +4,10 @@ import pytest
 
 from benchmarks.trip_checker import find_faults
 from tests.support.trips import MONDAY, NOW, SATURDAY, SUNDAY, TOWN, ids, plan, plan_guide, reasons, spot, times
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.cities import city_named
 from travel_agent.places.place import Located
 from travel_agent.places.sources.wikitext import Page, read_listings
-from travel_agent.texts import RefusalError
 from travel_agent.trips.edits import named_place
 from travel_agent.trips.planner import plan_trip, split_days
 from travel_agent.trips.trip import Booking, TripRequest

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.support.trips import TOWN, spot
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.documents import temporary_documents
 from travel_agent.memory.store import Memory
-from travel_agent.texts import RefusalError
 from travel_agent.trips.reminders import ReminderBook, describe_reminder, next_opening
 
 SHANGHAI, LONDON = ZoneInfo("Asia/Shanghai"), ZoneInfo("Europe/London")

@@ -11,9 +11,9 @@ from pypdf import PdfReader
 from travel_agent.ui.cli import trips as command
 
 from tests.support.trips import NOW, plan, spot
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.store import Memory
 from travel_agent.settings.values import Settings
-from travel_agent.texts import RefusalError
 from travel_agent.trips.book import TripBook
 from travel_agent.trips.reminders import ReminderBook, local_now
 

@@ -4,8 +4,8 @@ import json
 import pytest
 from travel_agent.ui.cli import guide
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.settings.values import Settings
-from travel_agent.texts import RefusalError
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from travel_agent.ui.cli import prefs
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.store import Memory
-from travel_agent.texts import RefusalError
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 from datetime import date
 from typing import get_args
 
-from travel_agent.folding import has_chinese
+from travel_agent.common.folding import has_chinese
 from travel_agent.places.cities import city_named
 from travel_agent.weather.forecast import Condition, Forecast
 from travel_agent.weather.wording import (

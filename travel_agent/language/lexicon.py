@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, Self
 
-from travel_agent.bundle import resource_path
-from travel_agent.folding import fold_text
-from travel_agent.texts import LANGS, Lang
+from travel_agent.common.bundle import resource_path
+from travel_agent.common.folding import fold_text
+from travel_agent.common.texts import LANGS, Lang
 
 Tags = dict[str, Any]
 # A Latin word, a run of digits, a clitic such as 's, or any other single character.

@@ -2,7 +2,7 @@
 
 import re
 
-from travel_agent.folding import has_chinese
+from travel_agent.common.folding import has_chinese
 from travel_agent.language.lexicon import value_of
 
 _DIGITS = re.compile(r"(\d[\d,]*(?:\.\d+)?)([kw百千万]|st|nd|rd|th)?")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from travel_agent.folding import fold_text, has_chinese
+from travel_agent.common.folding import fold_text, has_chinese
 from travel_agent.language.lexicon import UNIT, Phrases, Tags, all_words, lexicon, mistyped_word, unit_key
 from travel_agent.language.numerals import parse_number
 

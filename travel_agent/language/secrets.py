@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from travel_agent.folding import fold_text
+from travel_agent.common.folding import fold_text
 
 Secret = Literal["identity", "passport", "card", "phone", "password", "key"]
 MASK = "•••"

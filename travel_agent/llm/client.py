@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from travel_agent.common.network import may_reach
+from travel_agent.common.texts import RefusalError
 from travel_agent.llm.completion import Completion, Draft, ToolCall, build_message
 from travel_agent.llm.errors import ModelError, ServerError, ToolsRefusedError
 from travel_agent.llm.side_process import SideConnection, open_side_connection
-from travel_agent.network import may_reach
 from travel_agent.settings.cleaning import clean_address, clean_key
 from travel_agent.settings.providers import default_limits, find_provider, model_address
 from travel_agent.settings.values import Settings
-from travel_agent.texts import RefusalError
 
 if TYPE_CHECKING:
     from travel_agent.llm.connection import Connection

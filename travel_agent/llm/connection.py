@@ -8,8 +8,8 @@ from typing import Any
 import httpx2
 import openai
 
+from travel_agent.common.network import is_loopback
 from travel_agent.llm.errors import ModelError, ServerError
-from travel_agent.network import is_loopback
 
 MAX_REPLY_BYTES = 64 * 2**20
 _MAX_EVENT_BYTES = 2 * 2**20

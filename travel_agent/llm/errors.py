@@ -2,8 +2,8 @@
 
 import re
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.llm.literals import mend_surrogates
-from travel_agent.texts import RefusalError
 
 _QUOTE_LENGTH = 200
 _TOOLS = re.compile(r"tool|function|jinja|工具|函数", re.IGNORECASE)

@@ -2,9 +2,9 @@
 
 import time
 
+from travel_agent.common.texts import Message
 from travel_agent.llm.client import ModelClient, ToolsRefusedError
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Message
 
 _MESSAGES = ({"role": "user", "content": "Reply with the one word OK."},)
 _PARAMETERS = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from travel_agent.folding import fold_name
+from travel_agent.common.folding import fold_name
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.database import Database, from_json, to_json
 from travel_agent.places.cities import find_city
 from travel_agent.places.place import Place
-from travel_agent.texts import RefusalError
 
 HALF_LIFE_DAYS = 90
 RECENT_ITEMS = 200

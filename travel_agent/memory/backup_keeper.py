@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from travel_agent.common.texts import Message, RefusalError
 from travel_agent.memory.backups import SQLITE_ERRORS, is_damage
 from travel_agent.memory.database import State
-from travel_agent.texts import Message, RefusalError
 
 if TYPE_CHECKING:
     from travel_agent.memory.database_file import DatabaseFile

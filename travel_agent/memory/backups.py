@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
-from travel_agent.files import draft_prefix, make_private_dir
+from travel_agent.common.files import draft_prefix, make_private_dir
 from travel_agent.memory.database import DamageError
 from travel_agent.memory.schema import MIGRATIONS, TABLE_GROUPS, migrate, schema_number
 

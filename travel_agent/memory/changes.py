@@ -1,8 +1,8 @@
 """Entries, changes and versions in words."""
 
+from travel_agent.common.preferences import describe_value, label
+from travel_agent.common.texts import Lang, join_words, say
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Change, Fact, Person, Version
-from travel_agent.preferences import describe_value, label
-from travel_agent.texts import Lang, join_words, say
 
 
 def describe_entry(lang: Lang, entry: Fact) -> str:

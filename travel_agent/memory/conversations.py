@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from travel_agent.folding import fold_text
+from travel_agent.common.folding import fold_text
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.database import Database, from_json, from_time, to_json
-from travel_agent.texts import RefusalError
 
 TITLE_CHARS = 80
 _OWN_EVENTS_KEPT = 2000

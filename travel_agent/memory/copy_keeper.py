@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from travel_agent.files import write_refusal
+from travel_agent.common.files import write_refusal
+from travel_agent.common.texts import Message, RefusalError
 from travel_agent.memory.database import State
 from travel_agent.memory.database_file import DatabaseFile
 from travel_agent.memory.readable_copy import Found, Signature, read_copy, signature_of, write_copy
-from travel_agent.texts import Message, RefusalError
 
 
 @dataclass

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
-from travel_agent.folding import storable
+from travel_agent.common.folding import storable
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.schema import migrate
-from travel_agent.texts import RefusalError
 
 T = TypeVar("T")
 MAX_RECORD_CHARS = 5_000_000

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from travel_agent.files import make_private_dir, write_refusal
+from travel_agent.common.files import make_private_dir, write_refusal
+from travel_agent.common.texts import Message, RefusalError
 from travel_agent.memory.backup_keeper import BackupKeeper
 from travel_agent.memory.backups import SQLITE_ERRORS, Files, check_table, create_private_file, is_damage, primary_code
 from travel_agent.memory.database import DamageError, Database, T
 from travel_agent.memory.schema import MIGRATIONS, SHOWN_TABLES, migrate, schema_number
-from travel_agent.texts import Message, RefusalError
 
 LOCK_WAIT_SECONDS = 5.0
 _REPAIRED = "memory.repaired_try_again"

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from travel_agent.files import write_atomically, write_refusal
+from travel_agent.common.files import write_atomically, write_refusal
 
 DEFAULT_PROFILE = "default"
 ERROR_LOG = "errors.log"

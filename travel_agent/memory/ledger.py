@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.database import DamageError, Database, from_json, from_time, to_json
 from travel_agent.memory.profile import PERSON, RELATION, USER, Change, Entry, Profile, Version
-from travel_agent.texts import RefusalError
 
 MAX_ENTRIES = 2_000
 _LARGEST_NUMBER = 2**63 - 1

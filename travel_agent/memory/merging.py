@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.ledger import people_in
 from travel_agent.memory.preference_file import Contents
 from travel_agent.memory.profile import PERSON, RELATION, USER, Edit, Entry, Origin, Person, Profile
-from travel_agent.texts import RefusalError
 
 
 def apply_edits(profile: Profile, edits: list[Edit], *, origin: Origin, at: datetime) -> Profile:

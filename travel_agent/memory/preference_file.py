@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from travel_agent.folding import fold_name, storable
+from travel_agent.common.folding import fold_name, storable
+from travel_agent.common.preferences import CATEGORIES, CHOICES, KEYS, LIST_KEYS, label
+from travel_agent.common.texts import Lang, Message, RefusalError
 from travel_agent.memory import values
 from travel_agent.memory.activity import ACCEPTED, LISTS, REJECTED, VERDICTS, History, Learned
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Fact, Person, Profile
-from travel_agent.preferences import CATEGORIES, CHOICES, KEYS, LIST_KEYS, label
-from travel_agent.texts import Lang, Message, RefusalError
 
 FORMAT = 1
 MAX_BYTES = 8 * 2**20

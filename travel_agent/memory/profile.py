@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 
-from travel_agent.folding import fold_name
-from travel_agent.preferences import KEYS, LIST_KEYS, Budget, Preferences
-from travel_agent.record import Record
+from travel_agent.common.folding import fold_name
+from travel_agent.common.preferences import KEYS, LIST_KEYS, Budget, Preferences
+from travel_agent.common.record import Record
 
 USER = "user"
 # Beside the preference keys. The owner is a companion's label, or for a relation its first end.

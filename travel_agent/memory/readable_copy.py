@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from travel_agent.files import decode_text, read_bytes, write_atomically
-from travel_agent.json_text import parse_json
+from travel_agent.common.files import decode_text, read_bytes, write_atomically
+from travel_agent.common.json_text import parse_json
+from travel_agent.common.texts import Message, RefusalError
 from travel_agent.memory.database import State
 from travel_agent.memory.preference_file import MAX_BYTES, check_format, format_document
-from travel_agent.texts import Message, RefusalError
 
 Signature = tuple[int, int, int] | None
 _SAVING_SECONDS = 0.05

@@ -6,8 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from travel_agent.files import read_text, write_atomically
-from travel_agent.json_text import parse_json
+from travel_agent.common.files import read_text, write_atomically
+from travel_agent.common.json_text import parse_json
+from travel_agent.common.preferences import Preferences
+from travel_agent.common.texts import Lang, Message, RefusalError
 from travel_agent.memory.activity import LISTS, RECENT_ITEMS, Activity, History, Learned
 from travel_agent.memory.backups import Files
 from travel_agent.memory.conversations import Conversations
@@ -29,8 +31,6 @@ from travel_agent.memory.profile import Edit, Origin, Profile, Version
 from travel_agent.memory.readable_copy import Found
 from travel_agent.memory.schema import TABLE_GROUPS
 from travel_agent.memory.values import check_edits, clip_quote
-from travel_agent.preferences import Preferences
-from travel_agent.texts import Lang, Message, RefusalError
 
 _CLOCK_SLACK_SECONDS = 3600
 

@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
+from travel_agent.common.preferences import KEYS, describe_value, label
+from travel_agent.common.texts import Lang, say
 from travel_agent.memory.changes import describe_entry
 from travel_agent.memory.profile import PERSON, USER, Entry, Profile
-from travel_agent.preferences import KEYS, describe_value, label
-from travel_agent.texts import Lang, say
 
 
 def summarize(profile: Profile, lang: Lang) -> str:

@@ -10,11 +10,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from travel_agent.folding import fold_name, storable
+from travel_agent.common.folding import fold_name, storable
+from travel_agent.common.money import format_money, known_currencies
+from travel_agent.common.preferences import CHOICES, KEYS, LIST_KEYS, MAX_GROUP_SIZE, Budget, find_choice, label
+from travel_agent.common.texts import LANGS, Message, RefusalError
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Person
-from travel_agent.money import format_money, known_currencies
-from travel_agent.preferences import CHOICES, KEYS, LIST_KEYS, MAX_GROUP_SIZE, Budget, find_choice, label
-from travel_agent.texts import LANGS, Message, RefusalError
 
 MAX_TEXT_CHARS = 2_000
 MAX_NAME_CHARS = 200

@@ -5,9 +5,9 @@ from datetime import date, datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from travel_agent.common.record import Record
 from travel_agent.places.hours import Span, visiting_spans
 from travel_agent.places.place import City, Place
-from travel_agent.record import Record
 
 State = Literal["open", "closed", "sold_out", "unknown"]
 _SHORTEST_VISIT_MINUTES = 45

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlencode
 
-from travel_agent.folding import fold_name
+from travel_agent.common.folding import fold_name
+from travel_agent.common.texts import LANGS, Lang, Message, RefusalError
+from travel_agent.common.web import ServiceError, in_background
 from travel_agent.places.geocoding import Geocoder, Location
 from travel_agent.places.guide import Area, find_guide
 from travel_agent.places.merging import merge_places
@@ -23,8 +25,6 @@ from travel_agent.places.sources.closures import Notice
 from travel_agent.places.sources.tavily import Tavily
 from travel_agent.places.sources.wikivoyage import Wikivoyage
 from travel_agent.settings.values import Keys, Settings
-from travel_agent.texts import LANGS, Lang, Message, RefusalError
-from travel_agent.web import ServiceError, in_background
 
 __all__ = ["Amenities", "Catalog", "Found", "Location", "Notice"]
 

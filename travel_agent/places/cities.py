@@ -3,8 +3,8 @@
 import csv
 from functools import cache
 
-from travel_agent.bundle import resource_path
-from travel_agent.folding import fold_name, has_chinese
+from travel_agent.common.bundle import resource_path
+from travel_agent.common.folding import fold_name, has_chinese
 from travel_agent.places.place import City
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from travel_agent.common.preferences import Preferences
 from travel_agent.places.guide import CityGuide, guide_keys, load_guide
 from travel_agent.places.limits import broken_limit
 from travel_agent.places.place import City
-from travel_agent.preferences import Preferences
 
 _PLEASANT_HIGH_C = 23
 

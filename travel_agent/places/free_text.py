@@ -5,11 +5,11 @@ import tomllib
 from functools import cache
 from typing import Any
 
-from travel_agent.bundle import resource_path
-from travel_agent.folding import fold_text
+from travel_agent.common.bundle import resource_path
+from travel_agent.common.folding import fold_text
+from travel_agent.common.preferences import CATEGORIES, Category
 from travel_agent.places.hours_text import parse_hours
 from travel_agent.places.price_text import parse_price
-from travel_agent.preferences import CATEGORIES, Category
 
 __all__ = ["guess_categories", "guess_indoor", "parse_hours", "parse_price", "place_words", "read_price_and_hours"]
 

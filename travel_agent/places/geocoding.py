@@ -12,14 +12,14 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from travel_agent.disk_cache import DiskCache
-from travel_agent.folding import fold_name, fold_text, has_chinese
+from travel_agent.common.disk_cache import DiskCache
+from travel_agent.common.folding import fold_name, fold_text, has_chinese
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Message
+from travel_agent.common.web import ServiceError, Web, reading_reply
 from travel_agent.places.cities import all_cities, find_city
 from travel_agent.places.place import City, Located
-from travel_agent.record import Record
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Message
-from travel_agent.web import ServiceError, Web, reading_reply
 
 MAX_CHOICES = 5
 TIMEOUT_SECONDS = 3.0

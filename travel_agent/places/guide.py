@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from travel_agent.bundle import resource_path
+from travel_agent.common.bundle import resource_path
+from travel_agent.common.preferences import Category
+from travel_agent.common.record import Record
 from travel_agent.places.cities import city_named
 from travel_agent.places.place import City, Located, Named, Place
-from travel_agent.preferences import Category
-from travel_agent.record import Record
 
 Ingredient = Literal[
     "pork", "beef", "lamb", "poultry", "fish", "shellfish", "egg", "dairy", "gluten", "nuts", "alcohol", "spicy"

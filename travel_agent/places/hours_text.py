@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from travel_agent.folding import fold_text
+from travel_agent.common.folding import fold_text
 from travel_agent.places.hours import DAY_MINUTES, format_minutes, is_valid_hours
 
 MAX_LENGTH = 400

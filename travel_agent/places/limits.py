@@ -3,10 +3,10 @@
 from datetime import date
 from typing import Literal
 
+from travel_agent.common.money import convert
+from travel_agent.common.preferences import Preferences
 from travel_agent.language.notes import ruled_out
-from travel_agent.money import convert
 from travel_agent.places.place import Place
-from travel_agent.preferences import Preferences
 
 Limit = Literal["budget", "avoided_types", "special_requirements", "notes"]
 # Each need, and the field of a place that answers it.

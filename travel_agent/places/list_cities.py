@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from travel_agent.folding import fold_name, fold_text
+from travel_agent.common.folding import fold_name, fold_text
 from travel_agent.places.cities import all_cities, city_named, find_city
 from travel_agent.places.list_file import Row
 from travel_agent.places.list_values import read_address, read_position

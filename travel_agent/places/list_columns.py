@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from travel_agent.bundle import resource_path
-from travel_agent.folding import fold_name, fold_text
+from travel_agent.common.bundle import resource_path
+from travel_agent.common.folding import fold_name, fold_text
 from travel_agent.places.free_text import parse_price
 
 NAME_FIELDS = ("name", "name_zh", "name_en")

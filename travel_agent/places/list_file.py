@@ -10,12 +10,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from travel_agent.files import decode_text, read_bytes
-from travel_agent.folding import fold_name
-from travel_agent.json_text import parse_json
+from travel_agent.common.files import decode_text, read_bytes
+from travel_agent.common.folding import fold_name
+from travel_agent.common.json_text import parse_json
+from travel_agent.common.texts import Message, RefusalError
 from travel_agent.places.cities import find_city
 from travel_agent.places.list_columns import NAME_FIELDS, Cell, clean_text, find_column, read_cells
-from travel_agent.texts import Message, RefusalError
 
 MAX_ROWS = 20_000
 _MAX_TITLE_LINES = 50

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from travel_agent.folding import fold_name
+from travel_agent.common.folding import fold_name
+from travel_agent.common.texts import Lang, Message, RefusalError, join_words, say
 from travel_agent.places.free_text import parse_price
 from travel_agent.places.list_cities import infer_cities, named_city, stated_city
 from travel_agent.places.list_columns import NAME_FIELDS, clean_text
@@ -13,7 +14,6 @@ from travel_agent.places.list_file import Row, read_rows
 from travel_agent.places.list_values import read_place, stated_currency
 from travel_agent.places.own_places import OwnPlaces
 from travel_agent.places.place import City, Place
-from travel_agent.texts import Lang, Message, RefusalError, join_words, say
 
 MAX_CITIES = 500
 MAX_NAME_LENGTH = 200

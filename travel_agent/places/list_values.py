@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from travel_agent.folding import fold_text, has_chinese
+from travel_agent.common.folding import fold_text, has_chinese
+from travel_agent.common.preferences import find_choice
+from travel_agent.common.web import web_address
 from travel_agent.places.free_text import (
     MAX_CATEGORIES,
     guess_categories,
@@ -16,8 +18,6 @@ from travel_agent.places.list_columns import Cell, is_word
 from travel_agent.places.list_file import Row
 from travel_agent.places.merging import place_id
 from travel_agent.places.place import City, Located, Place
-from travel_agent.preferences import find_choice
-from travel_agent.web import web_address
 
 WHOLE_DAY_MINUTES = 480
 _ITEMS = re.compile(r"[,;|/、，；]")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from travel_agent.folding import fold_name, fold_text
+from travel_agent.common.folding import fold_name, fold_text
 from travel_agent.places.free_text import MAX_CATEGORIES
 from travel_agent.places.place import City, Place
 

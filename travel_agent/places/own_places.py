@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from travel_agent.files import make_private_dir
-from travel_agent.folding import fold_name
+from travel_agent.common.files import make_private_dir
+from travel_agent.common.folding import fold_name
+from travel_agent.common.record import Record
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.merging import place_id
 from travel_agent.places.place import City, Named, Place
-from travel_agent.record import Record
-from travel_agent.texts import RefusalError
 
 FILE_NAME = "own_places.sqlite3"
 FORMAT_VERSION = 1

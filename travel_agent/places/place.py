@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from travel_agent.preferences import Category, Effort
-from travel_agent.record import Record
-from travel_agent.texts import Lang
+from travel_agent.common.preferences import Category, Effort
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang
 
 Source = Literal["guide", "imported", "wikivoyage", "amap", "tavily", "user"]
 # What a visit cannot avoid, so that a note such as "I get seasick" can filter.

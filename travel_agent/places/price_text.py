@@ -7,8 +7,8 @@ The text becomes a string of token kinds, and only shapes that leave no doubt gi
 
 import re
 
-from travel_agent.folding import fold_text
-from travel_agent.money import known_currencies
+from travel_agent.common.folding import fold_text
+from travel_agent.common.money import known_currencies
 
 Price = tuple[float, str | None]
 MAX_LENGTH = 400

@@ -8,11 +8,11 @@ from functools import cached_property
 from statistics import median
 from typing import Literal, Protocol
 
+from travel_agent.common.preferences import EFFORTS, Preferences
 from travel_agent.places.availability import check_availability, minutes_into
 from travel_agent.places.hours import DayPart
 from travel_agent.places.limits import meets_need, price_in
 from travel_agent.places.place import City, Place
-from travel_agent.preferences import EFFORTS, Preferences
 
 Strategy = Literal["best_fit", "cheaper", "nearer", "easier", "less_touristy", "opposite", "spread", "your_call"]
 # What each strategy leans away from. A reason given with a rejection leans the same way, less hard.

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from urllib.parse import urlsplit
 
-from travel_agent.network import is_loopback
-from travel_agent.texts import RefusalError
+from travel_agent.common.network import is_loopback
+from travel_agent.common.texts import RefusalError
 
 MAX_KEY_LENGTH = 4096
 _AROUND = " \t\r\n\"'“”‘’\u200b\ufeff"

@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from travel_agent.files import read_text
-from travel_agent.texts import LANGS, Lang, RefusalError
+from travel_agent.common.files import read_text
+from travel_agent.common.texts import LANGS, Lang, RefusalError
 
 SETTINGS_FILE = "settings.json"
 _WINDOWS_CHINESE = 0x04

@@ -4,7 +4,7 @@ import ipaddress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from travel_agent.network import is_loopback
+from travel_agent.common.network import is_loopback
 from travel_agent.settings.values import Settings
 
 

@@ -9,15 +9,15 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from travel_agent.files import decode_text, make_private_dir, read_bytes, write_atomically, write_refusal
-from travel_agent.record import Record
+from travel_agent.common.files import decode_text, make_private_dir, read_bytes, write_atomically, write_refusal
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang, Message, RefusalError
 from travel_agent.settings.cleaning import clean_address, clean_key
 from travel_agent.settings.language import SETTINGS_FILE, system_language
 from travel_agent.settings.providers import model_address
 from travel_agent.settings.values import Keys, Origins, Settings
 from travel_agent.settings.variables import read_variables
 from travel_agent.settings.vault import Vault
-from travel_agent.texts import Lang, Message, RefusalError
 
 __all__ = ["KEY_VARIABLES", "KeyPlace", "SettingsStore", "system_language"]
 

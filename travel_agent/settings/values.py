@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from travel_agent.record import Record
-from travel_agent.texts import Lang
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang
 
 TemperatureUnit = Literal["C", "F"]
 

@@ -2,8 +2,8 @@
 
 import os
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.settings.cleaning import clean_address
-from travel_agent.texts import RefusalError
 
 SERVICES = ("weather", "geocoding", "wttr", "tavily", "wikivoyage", "amap")
 _VARIABLES = {"model": "TRAVEL_AGENT_MODEL", "base_url": "OPENAI_BASE_URL"}

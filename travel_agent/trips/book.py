@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.documents import Documents
-from travel_agent.texts import RefusalError
 from travel_agent.trips.reminders import ReminderBook
 from travel_agent.trips.trip import Trip
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from travel_agent.common.preferences import Budget
 from travel_agent.places.guide import Area
 from travel_agent.places.hours import open_spans
 from travel_agent.places.limits import broken_limit
 from travel_agent.places.place import Place
-from travel_agent.preferences import Budget
 from travel_agent.trips.pace import SPARE_MINUTES, SPARE_STOPS, pace_of
 from travel_agent.trips.schedule import LONG_VISIT_MINUTES, Scheduler, Visit, is_night_place
 from travel_agent.trips.tickets import budget_share

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from itertools import combinations
 
+from travel_agent.common.texts import Message, RefusalError
 from travel_agent.places.guide import Area, find_guide
 from travel_agent.places.place import Place
-from travel_agent.texts import Message, RefusalError
 from travel_agent.trips.draft import Change, Draft, Visits, badness, without
 from travel_agent.trips.frames import local_time
 from travel_agent.trips.schedule import Visit, visit_minutes

@@ -4,11 +4,11 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from travel_agent.folding import fold_name
+from travel_agent.common.folding import fold_name
+from travel_agent.common.record import Record
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import find_guide
 from travel_agent.places.place import City, Place
-from travel_agent.record import Record
-from travel_agent.texts import RefusalError
 from travel_agent.trips.draft import badness, without
 from travel_agent.trips.editor import Editor, does_not_fit, place_name
 from travel_agent.trips.frames import forecast_for

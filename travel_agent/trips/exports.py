@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
+from travel_agent.common.texts import Lang, say
 from travel_agent.places.links import map_url
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, say
 from travel_agent.trips import wording
 from travel_agent.trips.reminders import Reminder
 from travel_agent.trips.routes import leg_url

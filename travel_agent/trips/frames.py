@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from zoneinfo import ZoneInfo
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.hours import DAY_MINUTES
 from travel_agent.places.place import City, Located, Place
-from travel_agent.texts import RefusalError
 from travel_agent.trips.pace import pace_of
 from travel_agent.trips.travel import estimate_transfer, round_up
 from travel_agent.trips.trip import Block, Day, TripRequest

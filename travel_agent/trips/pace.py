@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from travel_agent.common.preferences import Effort
 from travel_agent.language.notes import ruled_out
-from travel_agent.preferences import Effort
 from travel_agent.trips.trip import TripRequest
 
 # The planner leaves this much free, for what the traveller asks for by name.

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
 
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import Area, find_guide
 from travel_agent.places.hours import DAY_MINUTES, open_spans
 from travel_agent.places.place import City, Place
-from travel_agent.texts import RefusalError
 from travel_agent.trips.draft import Change, Draft, exposure, without
 from travel_agent.trips.frames import frame_days, minutes_of
 from travel_agent.trips.schedule import Visit, visit_minutes

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from pydantic import AwareDatetime
 
-from travel_agent.days import format_day
+from travel_agent.common.days import format_day
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang, RefusalError, say
 from travel_agent.memory.documents import Documents
 from travel_agent.places.hours import next_open_day, open_spans, visiting_spans
 from travel_agent.places.place import City, Place
-from travel_agent.record import Record
-from travel_agent.texts import Lang, RefusalError, say
 from travel_agent.trips.frames import local_time, minutes_of
 
 Repeat = Literal["daily", "weekly"]

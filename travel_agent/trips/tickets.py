@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from travel_agent.money import convert
+from travel_agent.common.money import convert
 from travel_agent.places.place import Place
 from travel_agent.trips.trip import Day, TripRequest
 

@@ -5,8 +5,8 @@ import math
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from travel_agent.common.preferences import Transport
 from travel_agent.places.place import City, Located
-from travel_agent.preferences import Transport
 
 UNKNOWN_HOP_MINUTES, UNKNOWN_TRANSFER_MINUTES = 30, 240
 # Past this distance in km, a walker or cyclist takes public transport.

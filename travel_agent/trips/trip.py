@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from travel_agent.common.preferences import Preferences, Transport
+from travel_agent.common.record import Record
 from travel_agent.places.guide import Area
 from travel_agent.places.hours import DAY_MINUTES, DayPart, Span, format_minutes
 from travel_agent.places.place import City, Located, Place
-from travel_agent.preferences import Preferences, Transport
-from travel_agent.record import Record
 from travel_agent.weather.forecast import Forecast
 
 MAX_DAYS = 30

@@ -3,12 +3,12 @@
 import re
 from datetime import date, timedelta
 
-from travel_agent.days import format_day
-from travel_agent.money import format_money, rates_date
+from travel_agent.common.days import format_day
+from travel_agent.common.money import format_money, rates_date
+from travel_agent.common.texts import Lang, join_sentences, join_words, say
 from travel_agent.places.hours import format_minutes, format_spans
 from travel_agent.places.place import Place
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, join_sentences, join_words, say
 from travel_agent.trips.edits import WeatherOffer
 from travel_agent.trips.pace import pace_of
 from travel_agent.trips.schedule import LAST_LUNCH

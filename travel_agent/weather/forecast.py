@@ -3,8 +3,8 @@
 from datetime import date, datetime
 from typing import Literal
 
+from travel_agent.common.record import Record
 from travel_agent.places.place import City
-from travel_agent.record import Record
 
 Condition = Literal[
     "clear", "partly_cloudy", "overcast", "fog", "drizzle", "showers", "rain", "heavy_rain", "thunder",

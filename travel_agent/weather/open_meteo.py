@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from travel_agent.common.web import Web, reading_reply
 from travel_agent.places.place import City
 from travel_agent.weather.forecast import Condition
 from travel_agent.weather.outlook import DayOutlook, Outlook
-from travel_agent.web import Web, reading_reply
 
 REACH_DAYS = 16
 _DAILY = (

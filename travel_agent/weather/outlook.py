@@ -4,7 +4,7 @@ from datetime import date
 
 from pydantic import Field
 
-from travel_agent.record import Record
+from travel_agent.common.record import Record
 from travel_agent.weather.forecast import Condition
 
 

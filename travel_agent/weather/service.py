@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from travel_agent.disk_cache import Cached, DiskCache
+from travel_agent.common.disk_cache import Cached, DiskCache
+from travel_agent.common.texts import Message
+from travel_agent.common.web import ServiceError, SharedWork, Web
 from travel_agent.places.guide import find_guide
 from travel_agent.places.place import City
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Message
 from travel_agent.weather import open_meteo, wttr
 from travel_agent.weather.forecast import Forecast
 from travel_agent.weather.outlook import Outlook
-from travel_agent.web import ServiceError, SharedWork, Web
 
 Provider = Literal["open-meteo", "wttr"]
 FRESH_FOR = timedelta(minutes=30)

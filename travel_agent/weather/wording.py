@@ -1,8 +1,8 @@
 """A forecast in words."""
 
-from travel_agent.days import format_day, format_month
+from travel_agent.common.days import format_day, format_month
+from travel_agent.common.texts import Lang, say
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, say
 from travel_agent.weather.forecast import WINDY_KMH, Condition, Forecast
 
 _OLD_MINUTES = 90

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from travel_agent.common.web import Web, reading_reply
 from travel_agent.places.place import City
 from travel_agent.weather.forecast import Condition
 from travel_agent.weather.outlook import DayOutlook, Outlook
-from travel_agent.web import Web, reading_reply
 
 # World Weather Online's codes, from mild to harsh.
 _CODES: dict[Condition, tuple[int, ...]] = {

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
 
-from travel_agent.agent.events import Answer, Card, Step
+from travel_agent.common.texts import Lang, join_sentences, join_words
 from travel_agent.memory.profile import Version
+from travel_agent.replies.events import Answer, Card, Step
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, join_sentences, join_words
 from travel_agent.weather.forecast import Forecast
 
 from ..icons import icon

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from travel_agent.agent.events import Card, Click, Reason
-from travel_agent.preferences import label as word_for
-from travel_agent.texts import Lang
+from travel_agent.common.preferences import label as word_for
+from travel_agent.common.texts import Lang
+from travel_agent.replies.events import Card, Click, Reason
 
 from ..icons import icon
 from ..widgets import FlowLayout, button, icon_button, label, link_button

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFrame, QGridLayout, QPlainTextEdit, QVBoxLayout
 
-from travel_agent.agent.events import Answer, Step
+from travel_agent.replies.events import Answer, Step
 
 from ..screen import resize_to_fit
 from ..widgets import button, icon_button, label

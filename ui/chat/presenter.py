@@ -11,19 +11,19 @@ from pydantic import ValidationError
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from travel_agent.agent import events
-from travel_agent.agent.events import Answer, Click, Event, UserMessage
-from travel_agent.agent.state import TaskState
+from travel_agent.common.texts import RefusalError
 from travel_agent.memory.conversations import StoredEvent
 from travel_agent.memory.store import Memory
-from travel_agent.texts import RefusalError
+from travel_agent.replies import events
+from travel_agent.replies.events import Answer, Click, Event, UserMessage
+from travel_agent.task.state import TaskState
 
 from ..pacer import Job, Pacer
 from .answer import AnswerView
 from .rows import ForecastStrip, Note, RememberedChip, UserRow
 
 if TYPE_CHECKING:
-    from travel_agent.agent.chat import Chat
+    from travel_agent.dialogue.chat import Chat
 
     from .view import ChatView
 

@@ -1,6 +1,6 @@
 """A reply is worded to stand alone in a terminal. Here the forecast strip and the memory chip say part of it."""
 
-from travel_agent.texts import LANGS, say
+from travel_agent.common.texts import LANGS, say
 from travel_agent.weather.forecast import Forecast
 from travel_agent.weather.wording import describe_forecast
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from travel_agent.common.texts import Lang
 from travel_agent.memory.changes import describe_change
 from travel_agent.memory.profile import PERSON, RELATION, USER, Change, Version
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang
 from travel_agent.weather.forecast import Forecast
 from travel_agent.weather.wording import attribution, describe_forecast
 

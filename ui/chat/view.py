@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QProgressBar, QVBoxLayout, QWidget
 
-from travel_agent.texts import Lang
+from travel_agent.common.texts import Lang
 
 from ..engine import Engine
 from ..widgets import MarkdownView, button, label
@@ -18,7 +18,7 @@ from .transcript import Transcript, side_margin
 from .welcome import Welcome
 
 if TYPE_CHECKING:
-    from travel_agent.agent.chat import Chat
+    from travel_agent.dialogue.chat import Chat
     from travel_agent.memory.store import Memory
     from travel_agent.settings.values import TemperatureUnit
 
@@ -132,7 +132,7 @@ class ChatView(QWidget):
 
     def warm_up_cards(self) -> None:
         """The first card takes twice as long as any other, for its fonts and icons. So one is drawn unseen."""
-        from travel_agent.agent.events import Card
+        from travel_agent.replies.events import Card
 
         from .card import PlaceCard
 

@@ -10,13 +10,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from travel_agent.agent.chat import Chat, check_text
-from travel_agent.agent.events import MAX_MESSAGE_CHARS, Answer, UserMessage
-from travel_agent.agent.report import report_turn, shown_text
-from travel_agent.agent.workspace import Assistant, Workspace
+from travel_agent.common.texts import Lang, RefusalError, join_words, say
+from travel_agent.dialogue.chat import Chat, check_text
+from travel_agent.dialogue.report import report_turn, shown_text
+from travel_agent.dialogue.workspace import Assistant, Workspace
 from travel_agent.memory.changes import describe_change
+from travel_agent.replies.events import MAX_MESSAGE_CHARS, Answer, UserMessage
 from travel_agent.settings.store import SettingsStore
-from travel_agent.texts import Lang, RefusalError, join_words, say
 from travel_agent.trips.reminders import local_now
 
 # Room for the longest message with every character escaped.

@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
+from travel_agent.common.texts import Lang, RefusalError, join_words, say
 from travel_agent.settings.values import Keys, Settings
-from travel_agent.texts import Lang, RefusalError, join_words, say
 
 
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -39,10 +39,10 @@ def _import(path: Path, city: str, data_dir: Path, lang: Lang) -> None:
 
 
 def _list(name: str, data_dir: Path, settings: Settings, lang: Lang, *, as_json: bool) -> None:
-    from travel_agent.agent.cards import make_card
+    from travel_agent.common.preferences import label
     from travel_agent.places.catalog import Catalog
     from travel_agent.places.list_import import require_city
-    from travel_agent.preferences import label
+    from travel_agent.replies.cards import make_card
 
     city, catalog = require_city(name), Catalog(settings, Keys(), data_dir)
     catalog.own.places(city)  # Refuses a damaged file, which `local_places` would pass over.

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from travel_agent.common.texts import LANGS, Lang, RefusalError
 from travel_agent.memory.folders import DEFAULT_PROFILE, default_data_dir, profile_file, remove_error_logs
 from travel_agent.settings.language import saved_language, system_language
 from travel_agent.settings.variables import read_variables
-from travel_agent.texts import LANGS, Lang, RefusalError
 
 if TYPE_CHECKING:
     from travel_agent.settings.store import SettingsStore

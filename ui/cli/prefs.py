@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from travel_agent.texts import Lang, RefusalError, say
+from travel_agent.common.texts import Lang, RefusalError, say
 
 if TYPE_CHECKING:
     from travel_agent.memory.profile import Version
@@ -78,7 +78,7 @@ def run(options: argparse.Namespace, memory: Memory, lang: Lang) -> int:
 
 
 def _read_value(text: str) -> object:
-    from travel_agent.json_text import parse_json
+    from travel_agent.common.json_text import parse_json
 
     try:
         return parse_json(text, "VALUE")

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from travel_agent.texts import Lang, RefusalError, say
+from travel_agent.common.texts import Lang, RefusalError, say
 
 if TYPE_CHECKING:
     from travel_agent.memory.store import Memory
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace, memory: Memory, settings: Settings, lang: L
 def _run_trips(
     options: argparse.Namespace, trips: TripBook, reminders: ReminderBook, settings: Settings, lang: Lang
 ) -> None:
-    from travel_agent.files import write_atomically
+    from travel_agent.common.files import write_atomically
     from travel_agent.trips.wording import describe_dates, describe_trip, trip_title
 
     from ..trip.saving import format_of, render_trip
@@ -78,7 +78,7 @@ def _run_trips(
 
 
 def _run_reminders(options: argparse.Namespace, reminders: ReminderBook, lang: Lang) -> None:
-    from travel_agent.files import write_atomically
+    from travel_agent.common.files import write_atomically
     from travel_agent.trips.exports import to_calendar
     from travel_agent.trips.reminders import describe_reminder, local_now
 

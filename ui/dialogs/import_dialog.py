@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from travel_agent.common.texts import Lang, RefusalError, say
+from travel_agent.common.web import in_background
 from travel_agent.places.cities import all_cities
 from travel_agent.places.list_import import ImportReport, import_places
 from travel_agent.places.own_places import OwnPlaces
 from travel_agent.places.place import City
-from travel_agent.texts import Lang, RefusalError, say
-from travel_agent.web import in_background
 
 from ..engine import Engine
 from ..file_dialog import FileDialog

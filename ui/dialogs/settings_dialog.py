@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
+from travel_agent.common.texts import Lang, Message, RefusalError
+from travel_agent.common.web import in_background
 from travel_agent.llm.probe import probe_model
 from travel_agent.settings.cleaning import clean_key
 from travel_agent.settings.store import SettingsStore
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Lang, Message, RefusalError
-from travel_agent.web import in_background
 
 from ..engine import Engine
 from ..screen import resize_to_fit

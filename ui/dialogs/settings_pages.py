@@ -5,11 +5,11 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QScrollArea, QSpinBox, QVBoxLayout, QWidget
 
-from travel_agent.money import known_currencies
+from travel_agent.common.money import known_currencies
+from travel_agent.common.texts import Lang, RefusalError, say
 from travel_agent.settings.cleaning import clean_address
 from travel_agent.settings.providers import CUSTOM, PROVIDERS, default_limits, find_provider, model_address
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Lang, RefusalError, say
 
 from ..widgets import button, label, link_button
 from .settings_fields import FormPage, KeyField, choice_box

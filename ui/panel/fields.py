@@ -6,12 +6,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
+from travel_agent.common.money import known_currencies, plain_number
+from travel_agent.common.preferences import CHOICES, KEYS, LIST_KEYS, MAX_GROUP_SIZE, Budget
+from travel_agent.common.preferences import label as label_of
+from travel_agent.common.texts import Lang, RefusalError
 from travel_agent.memory.profile import AGE, USER, Edit, Entry, Profile
 from travel_agent.memory.values import MAX_AGE, MAX_TEXT_CHARS, read_item
-from travel_agent.money import known_currencies, plain_number
-from travel_agent.preferences import CHOICES, KEYS, LIST_KEYS, MAX_GROUP_SIZE, Budget
-from travel_agent.preferences import label as label_of
-from travel_agent.texts import Lang, RefusalError
 
 from ..widgets import button, frame, icon_button, label, literal
 from .controls import Choice, Count, add_line, column

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from travel_agent.common.preferences import label as label_of
+from travel_agent.common.texts import Lang
 from travel_agent.memory.activity import ACCEPTED, HALF_LIFE_DAYS, REJECTED, SEARCHED
-from travel_agent.preferences import label as label_of
-from travel_agent.texts import Lang
 
 from ..theme import colors
 from ..widgets import frame, icon_button, label

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
+from travel_agent.common.preferences import CHOICES, KEYS
+from travel_agent.common.preferences import label as label_of
+from travel_agent.common.roles import gender_of
+from travel_agent.common.texts import Lang, load_area
 from travel_agent.memory.changes import describe_entry
 from travel_agent.memory.profile import PERSON, RELATION, USER, Edit, Entry, Person, Profile
 from travel_agent.memory.values import MAX_NAME_CHARS
-from travel_agent.preferences import CHOICES, KEYS
-from travel_agent.preferences import label as label_of
-from travel_agent.roles import gender_of
-from travel_agent.texts import Lang, load_area
 
 from ..widgets import Fold, button, frame, label
 from .controls import Choice, add_line, column, order_tabs

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from travel_agent.common.texts import Lang
 from travel_agent.memory.changes import describe_entry, describe_entry_value
 from travel_agent.memory.profile import Edit, Entry
-from travel_agent.texts import Lang
 
 from ..icons import icon
 from ..widgets import button, icon_button, label, set_tooltip

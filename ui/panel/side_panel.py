@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QTabWidget, QWidget
 
+from travel_agent.common.texts import Lang
 from travel_agent.memory.profile import Edit, Profile
 from travel_agent.memory.store import Memory
-from travel_agent.texts import Lang
 
 from ..engine import Engine
 from ..file_dialog import FileDialog

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from travel_agent.common.texts import Lang
 from travel_agent.memory.changes import describe_action, describe_change, describe_entry
 from travel_agent.memory.profile import Change, Version
-from travel_agent.texts import Lang
 
 from ..widgets import button, frame, label, set_tooltip
 from .controls import add_line, column

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from travel_agent.common.texts import Lang
 from travel_agent.memory.changes import describe_entry
 from travel_agent.memory.profile import USER, Entry, Profile
-from travel_agent.texts import Lang
 
 from ..widgets import button, frame, icon_button, label, set_tooltip
 from .controls import add_line, column

@@ -12,7 +12,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from travel_agent.texts import Lang
+from travel_agent.common.texts import Lang
 
 from ..chat.view import ChatView, Clock
 from ..engine import Engine

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from travel_agent.common.texts import Message, RefusalError
 from travel_agent.memory.folders import DEFAULT_PROFILE, remove_error_logs
-from travel_agent.texts import Message, RefusalError
 
 from ..widgets import show_error
 from .notifier import notify
@@ -17,9 +17,9 @@ from .pages import Pages
 from .window import CHAT, MainWindow
 
 if TYPE_CHECKING:
-    from travel_agent.agent.assistant import Assistant
-    from travel_agent.agent.chat import Chat
-    from travel_agent.agent.workspace import Workspace
+    from travel_agent.dialogue.assistant import Assistant
+    from travel_agent.dialogue.chat import Chat
+    from travel_agent.dialogue.workspace import Workspace
     from travel_agent.memory.profile import Entry
     from travel_agent.settings.store import SettingsStore
     from travel_agent.settings.values import Settings
@@ -119,7 +119,7 @@ class Controller(QObject):
 
     def apply_settings(self) -> None:
         async def configure() -> "Settings":
-            from travel_agent.web import in_background
+            from travel_agent.common.web import in_background
 
             settings = self.store.load()
             keys = await in_background(self.store.load_keys)
@@ -205,7 +205,7 @@ class Controller(QObject):
     def _load_workspace(self) -> "Workspace":
         """In the engine thread. It blocks, so that whatever is asked for meanwhile waits its turn."""
         if self._workspace is None:
-            from travel_agent.agent.workspace import Workspace
+            from travel_agent.dialogue.workspace import Workspace
 
             settings, keys = self.store.load(), self.store.load_keys()
             self._workspace = Workspace(self.data_dir, settings, keys, lang=self.lang, side_process=True)

@@ -7,7 +7,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from travel_agent.bundle import resource_path
+from travel_agent.common.bundle import resource_path
 
 APP_ID = "travel-agent"
 

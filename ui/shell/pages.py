@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from .window import REMINDERS, TRIP, MainWindow
 
 if TYPE_CHECKING:
-    from travel_agent.agent.services import Traveller
+    from travel_agent.task.services import Traveller
 
     from ..panel.side_panel import SidePanel
     from ..trip.reminder_list import ReminderList

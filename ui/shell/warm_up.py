@@ -3,14 +3,14 @@
 import asyncio
 from importlib import import_module
 
-from travel_agent.agent.services import Services
-from travel_agent.agent.tools.toolbox import tool_schemas
-from travel_agent.network import may_reach
+from travel_agent.advisor.tools import tool_schemas
+from travel_agent.common.network import may_reach
+from travel_agent.common.web import in_background, load_client
 from travel_agent.places.hours import holidays_of
+from travel_agent.readers.rules.reader import read_message
+from travel_agent.readers.rules.reading import Context
+from travel_agent.task.services import Services
 from travel_agent.trips.reminders import local_now
-from travel_agent.understanding.reader import read_message
-from travel_agent.understanding.reading import Context
-from travel_agent.web import in_background, load_client
 
 _SAMPLES = {"en": "What is there in London tomorrow for 20 pounds?", "zh": "明天去北京玩，预算两百元"}
 

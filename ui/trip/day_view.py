@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
-from travel_agent.days import format_day
+from travel_agent.common.days import format_day
+from travel_agent.common.texts import Lang, join_sentences
 from travel_agent.places.links import map_url
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, join_sentences
 from travel_agent.trips import edits, wording
 from travel_agent.trips.exports import stop_details
 from travel_agent.trips.routes import leg_url

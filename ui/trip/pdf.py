@@ -18,10 +18,10 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from travel_agent.folding import has_chinese
+from travel_agent.common.folding import has_chinese
+from travel_agent.common.texts import Lang, RefusalError
 from travel_agent.places.links import map_url
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, RefusalError
 from travel_agent.trips import wording
 from travel_agent.trips.exports import closing_notes, stop_details
 from travel_agent.trips.routes import leg_url

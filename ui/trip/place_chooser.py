@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QVBoxLayout, QWidget
 
-from travel_agent.folding import fold_name
+from travel_agent.common.folding import fold_name
+from travel_agent.common.preferences import label as preference_label
+from travel_agent.common.texts import Lang, join_words
 from travel_agent.places.place import City, Place
-from travel_agent.preferences import label as preference_label
-from travel_agent.texts import Lang, join_words
 from travel_agent.trips.edits import MAX_NAME_CHARS, named_place
 from travel_agent.trips.wording import SEPARATOR
 

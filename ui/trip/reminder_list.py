@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
-from travel_agent.texts import Lang, say
+from travel_agent.common.texts import Lang, say
 from travel_agent.trips.reminders import Reminder, ReminderBook, describe_time, local_now
 
 from ..engine import Engine

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from travel_agent.common.texts import Lang, RefusalError
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, RefusalError
 from travel_agent.trips.exports import to_calendar, to_markdown
 from travel_agent.trips.reminders import Reminder, local_now
 from travel_agent.trips.trip import Trip

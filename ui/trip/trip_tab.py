@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from travel_agent.days import format_day
-from travel_agent.files import write_atomically
+from travel_agent.common.days import format_day
+from travel_agent.common.files import write_atomically
+from travel_agent.common.texts import Lang, RefusalError, say
 from travel_agent.places.place import Place
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.texts import Lang, RefusalError, say
 from travel_agent.trips import edits
 from travel_agent.trips.book import TripBook
 from travel_agent.trips.reminders import ReminderBook

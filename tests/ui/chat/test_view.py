@@ -15,10 +15,10 @@ from travel_agent.ui.chat.rows import UserRow
 from travel_agent.ui.chat.view import ChatView
 
 from tests.ui.looking import find_button, shown_text
-from travel_agent.agent import events
-from travel_agent.agent.events import Answer, Card, Click, Link, Reflection, Request, Step
 from travel_agent.memory.store import Memory
 from travel_agent.places.place import City
+from travel_agent.replies import events
+from travel_agent.replies.events import Answer, Card, Click, Link, Reflection, Request, Step
 from travel_agent.weather.forecast import Forecast
 
 NOW = datetime(2026, 5, 8, 9, tzinfo=UTC)

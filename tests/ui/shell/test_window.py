@@ -12,9 +12,9 @@ from travel_agent.ui.shell.window import TRIP
 
 from tests.support.model_server import FakeModel
 from tests.ui.looking import find_button, shown_text
-from travel_agent.agent.events import MAX_MESSAGE_CHARS
-from travel_agent.agent.workspace import Workspace
+from travel_agent.dialogue.workspace import Workspace
 from travel_agent.llm import client
+from travel_agent.replies.events import MAX_MESSAGE_CHARS
 
 FIRST_RUN = "明天杭州去哪儿玩？我喜欢博物馆，我的预算一般是200"
 LONDON = "What should I see in London tomorrow?"

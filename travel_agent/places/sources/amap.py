@@ -4,6 +4,8 @@ import asyncio
 from typing import Any
 from urllib.parse import urlencode
 
+from travel_agent.common.texts import say
+from travel_agent.common.web import Fault, ServiceError, Web, reading_reply
 from travel_agent.places.free_text import guess_categories, guess_indoor, read_price_and_hours
 from travel_agent.places.guide import Area
 from travel_agent.places.links import to_gcj02
@@ -11,8 +13,6 @@ from travel_agent.places.merging import place_id
 from travel_agent.places.place import City, Located, Place, Source
 from travel_agent.places.sources.base import MAX_NAME_LENGTH, Amenities, Found, Question, by_language
 from travel_agent.settings.values import Settings
-from travel_agent.texts import say
-from travel_agent.web import Fault, ServiceError, Web, reading_reply
 
 # Type codes: sights; museums, exhibition halls, galleries, science museums and planetariums.
 _SIGHTS, _MUSEUMS, _RESTAURANTS, _HOTELS = "110000", "140100|140200|140400|140600|140700", "050000", "100100"

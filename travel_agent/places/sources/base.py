@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol
 
-from travel_agent.folding import has_chinese
+from travel_agent.common.folding import has_chinese
+from travel_agent.common.texts import Lang, Message
 from travel_agent.places.guide import Area, Dish
 from travel_agent.places.place import City, Place, Source
-from travel_agent.texts import Lang, Message
 
 Link = tuple[str, str]  # A title and its address.
 MAX_NAME_LENGTH = 100

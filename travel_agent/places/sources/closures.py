@@ -8,7 +8,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Literal
 
-from travel_agent.folding import fold_text
+from travel_agent.common.folding import fold_text
 from travel_agent.places.place import City, Place
 from travel_agent.places.sources.base import shorten
 from travel_agent.places.sources.excerpts import Excerpt, mentions_a_sight, sentences_of

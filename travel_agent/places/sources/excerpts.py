@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from travel_agent.folding import fold_name, fold_text, has_chinese
+from travel_agent.common.folding import fold_name, fold_text, has_chinese
 from travel_agent.places.cities import find_city
 from travel_agent.places.free_text import guess_categories, guess_indoor, place_words, read_price_and_hours
 from travel_agent.places.merging import place_id

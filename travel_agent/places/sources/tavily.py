@@ -4,14 +4,14 @@ import time
 from datetime import date
 from typing import Any
 
-from travel_agent.days import format_month
+from travel_agent.common.days import format_month
+from travel_agent.common.texts import Lang, say
+from travel_agent.common.web import Request, ServiceError, SharedWork, Web, in_background, reading_reply, web_address
 from travel_agent.places.place import City, Place, Source
 from travel_agent.places.sources.base import Found, Question, shorten
 from travel_agent.places.sources.closures import Notice, find_closure
 from travel_agent.places.sources.excerpts import Excerpt, places_in
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Lang, say
-from travel_agent.web import Request, ServiceError, SharedWork, Web, in_background, reading_reply, web_address
 
 MAX_QUERY_LENGTH = 400
 _MAX_RESULTS = 6

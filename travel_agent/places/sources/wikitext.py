@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from travel_agent.folding import fold_text, has_chinese
+from travel_agent.common.folding import fold_text, has_chinese
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang
+from travel_agent.common.web import web_address
 from travel_agent.places.free_text import guess_categories, guess_indoor, read_price_and_hours
 from travel_agent.places.guide import Area
 from travel_agent.places.merging import place_id
 from travel_agent.places.place import City, Located, Place
 from travel_agent.places.sources.base import MAX_NAME_LENGTH, by_language, shorten
-from travel_agent.record import Record
-from travel_agent.texts import Lang
-from travel_agent.web import web_address
 
 _SECTIONS = {
     "see": re.compile(r"see\b|sights|景点|观光|名胜|游览|^看$"),

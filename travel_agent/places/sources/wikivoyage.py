@@ -5,17 +5,17 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import quote
 
-from travel_agent.days import format_day
-from travel_agent.disk_cache import DiskCache
-from travel_agent.folding import fold_name
+from travel_agent.common.days import format_day
+from travel_agent.common.disk_cache import DiskCache
+from travel_agent.common.folding import fold_name
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang, Message, say
+from travel_agent.common.web import ServiceError, SharedWork, Web, in_background, reading_reply, web_address
 from travel_agent.places.cities import find_city
 from travel_agent.places.place import City, Located, Source
 from travel_agent.places.sources.base import Amenities, Found, Link, Question
 from travel_agent.places.sources.wikitext import Listings, Page, read_listings
-from travel_agent.record import Record
 from travel_agent.settings.values import Settings
-from travel_agent.texts import Lang, Message, say
-from travel_agent.web import ServiceError, SharedWork, Web, in_background, reading_reply, web_address
 
 FRESH_FOR = timedelta(days=14)
 MAX_DISTRICTS = 30

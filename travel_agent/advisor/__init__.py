@@ -1,0 +1,1 @@
+"""The model's prompt, its tools and the check of its wording."""

@@ -1,1 +1,0 @@
-"""One turn: remember, act through tools, check the wording, answer."""

@@ -1,1 +1,0 @@
-"""The tools that the planner and the model both act through."""

@@ -1,0 +1,1 @@
+"""A conversation: its loop, its messages in mid-turn, and the profile that holds it."""

@@ -1,0 +1,1 @@
+"""From a message to proposed commands. No reader changes anything."""

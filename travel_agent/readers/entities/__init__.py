@@ -1,0 +1,1 @@
+"""Names, dates, times and amounts in a message."""

@@ -1,0 +1,1 @@
+"""The rules: sure only of what they account for word by word."""

@@ -1,0 +1,38 @@
+"""The lasting preferences in a piece of dialogue."""
+
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+from travel_agent.common.preferences import KEYS
+from travel_agent.language.secrets import mask_secrets
+from travel_agent.memory.profile import USER, Profile
+from travel_agent.readers.rules.reader import read_message
+from travel_agent.readers.rules.reading import Context
+
+_SPEAKER = re.compile(
+    r"(?:^|(?<=\s))(?:(?P<user>用户|我|user|human|me)|助手|助理|智能体|客服|系统|assistant|agent|ai|bot|system)\s?[:：]",
+    re.IGNORECASE,
+)
+
+
+def extract_preferences(text: str, *, home_currency: str | None = None) -> dict[str, Any]:
+    """By key, with ids as values. Lines marked as the assistant's are not the user's word, and are skipped."""
+    profile, people = Profile(), tuple[str, ...]()
+    for message in _user_messages(text):
+        context = Context(now=None, home_currency=home_currency, profile=profile, recent_people=people)
+        reading = read_message(mask_secrets(message)[0], context)
+        profile, _ = profile.apply(reading.lasting, origin="stated", at=datetime.now(UTC))
+        people = tuple(reading.people) or people
+    found = profile.preferences().model_dump(mode="json")
+    return {key: found[key] for key in KEYS if profile.find(key, USER)}
+
+
+def _user_messages(text: str) -> list[str]:
+    marks = list(_SPEAKER.finditer(text))
+    ends = [*(mark.start() for mark in marks), len(text)]
+    turns = [
+        text[: ends[0]],
+        *(text[mark.end() : end] for mark, end in zip(marks, ends[1:], strict=True) if mark["user"]),
+    ]
+    return [line for turn in turns for line in turn.splitlines() if line.strip()]

@@ -1,0 +1,94 @@
+"""Reads what a message says of people into edits: lasting ones, and wishes for this conversation."""
+
+from travel_agent.memory.profile import PERSON, USER
+from travel_agent.readers.rules.budgets import read_budget
+from travel_agent.readers.rules.clauses import TASTE, Clause
+from travel_agent.readers.rules.forgetting import is_forgetting, read_forgetting
+from travel_agent.readers.rules.habits import read_habits
+from travel_agent.readers.rules.party import read_party
+from travel_agent.readers.rules.people import People
+from travel_agent.readers.rules.reading import Context, Reading
+from travel_agent.readers.rules.scope import Recorder
+from travel_agent.readers.rules.tastes import read_echo, read_notes, read_tastes
+
+
+def read_statements(clauses: list[Clause], context: Context, reading: Reading) -> None:
+    searching = not reading.facts and (
+        bool(reading.asks & {"search", "plan", "destinations", "eat"}) or _narrows(clauses)
+    )
+    if searching and not reading.asks & {"plan", "destinations", "eat"} and any(c.has("sight") for c in clauses):
+        reading.asks.add("search")
+    requesting = searching or any(clause.scope == "trip" for clause in clauses)
+    recorder = Recorder(context, reading, People(context, reading), searching, requesting)
+    spoken: list[Clause] = []
+    for clause in clauses:
+        if is_forgetting(clause):
+            aside = Reading(reading.lang)
+            People(context, aside).read(clause, None)
+            read_forgetting(clause, aside.people, context, reading)
+        else:
+            recorder.people.read(clause, spoken[-1] if spoken else None)
+            spoken.append(clause)
+    for last, clause in zip([None, *spoken], spoken, strict=False):
+        found = len(reading.lasting) + len(reading.wishes) + len(reading.kinds)
+        read_notes(recorder, clause)
+        read_tastes(recorder, clause)
+        read_echo(recorder, clause, last)
+        read_habits(recorder, clause)
+        if found == len(reading.lasting) + len(reading.wishes) + len(reading.kinds) and _may_say_more(recorder, clause):
+            reading.unread.append(clause.text)
+    read_budget(recorder, spoken)
+    if requesting:
+        _bring_those_spoken_for(clauses, reading)
+    read_party(recorder, spoken)
+    if any(_asks_for_privacy(clause) for clause in clauses):
+        _mark_private(reading)
+
+
+def _narrows(clauses: list[Clause]) -> bool:
+    """ "Any free ones?" asks for places without a verb for it."""
+    has_price = any(clause.has("fee") and clause.has("amount") for clause in clauses)
+    if has_price and any(clause.has("sight want") for clause in clauses):
+        return True
+    return any(
+        c.has("more any repeat") and c.has("free amount need category") and not c.has("budget") and not c.is_report
+        for c in clauses
+    )
+
+
+def _may_say_more(recorder: Recorder, clause: Clause) -> bool:
+    """Whether a model might find a lasting preference here that the rules did not."""
+    if (
+        not clause.is_stated
+        or clause.subjects != [USER]
+        or clause.scope == "trip"
+        or clause.has("budget it place party")
+    ):
+        return False
+    is_personal = (
+        clause.names_subject or clause.has(TASTE, "habit") or not (recorder.requesting or recorder.context.offer)
+    )
+    return is_personal and clause.has_unknown
+
+
+def _bring_those_spoken_for(clauses: list[Clause], reading: Reading) -> None:
+    """ "My mother uses a wheelchair. What can we see?" She is coming, though nobody said so."""
+    we = any(token["self"] == "many" for clause in clauses for token in clause.find("self"))
+    for edit in (*reading.lasting, *reading.wishes):
+        matters = we or edit.key in ("special_requirements", "notes", "age")
+        if edit.owner not in (USER, *reading.coming, *reading.staying_home) and edit.key != PERSON and matters:
+            reading.coming.append(edit.owner)
+
+
+def _asks_for_privacy(clause: Clause) -> bool:
+    """Not "a private room" or "a secret garden"."""
+    return any(not clause.follows(token, "article") for token in clause.find("private")) and not clause.has(
+        "sight stay"
+    )
+
+
+def _mark_private(reading: Reading) -> None:
+    reading.lasting = [edit.replace(private=edit.key != PERSON) for edit in reading.lasting]
+    reading.wishes = [edit.replace(private=edit.key != PERSON) for edit in reading.wishes]
+    if not reading.lasting:
+        reading.asks.add("private")

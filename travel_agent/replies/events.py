@@ -1,0 +1,177 @@
+"""What goes into a turn and what comes out. The window, the terminal and the tests all listen to these."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Literal
+
+from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang
+from travel_agent.memory.profile import Version
+from travel_agent.readers.rules.reading import Feedback as Feedback
+from travel_agent.readers.rules.reading import Reason as Reason
+from travel_agent.weather.forecast import Forecast
+
+MAX_MESSAGE_CHARS = 8_000
+Stage = Literal["clarifying", "searching", "awaiting_feedback", "planning", "done"]
+Route = Literal["direct", "cancel", "queue", "parallel"]
+
+
+class Click(Record):
+    """A button on a card. The same click twice counts once."""
+
+    action: Literal["accepted", "rejected", "sold_out", "rated"]
+    place_id: str
+    reason: Reason | None = None
+    rating: int | None = None  # 1 to 5
+    comment: str = ""
+
+
+class UserMessage(Record):
+    """`text` is what the chat shows, for a click too. `now` is the turn's one reading of the clock."""
+
+    text: str
+    now: datetime
+    click: Click | None = None
+
+
+class Link(Record):
+    title: str
+    url: str
+
+
+class Card(Record):
+    """A place on offer for one day. The labels, notes and reasons are in the turn's language."""
+
+    id: str
+    name: str
+    name_zh: str
+    name_en: str
+    categories: tuple[str, ...]
+    price: int | float | None
+    currency: str | None
+    latitude: float | None
+    longitude: float | None
+    indoor: bool | None
+    wheelchair: bool | None
+    availability: Literal["open", "closed", "sold_out", "unknown"]
+    reasons: tuple[str, ...]
+    source: str
+    why: str = ""
+    price_label: str = ""
+    hours_label: str = ""
+    source_label: str = ""
+    notes: tuple[str, ...] = ()  # Cautions: book ahead, price unknown, access unknown.
+    links: tuple[Link, ...] = ()  # Official site, source page, map.
+
+
+class Step(Record):
+    thought: str
+    tool: str
+    arguments: dict[str, Any]
+    observation: str
+
+
+class Reflection(Record):
+    finding: str
+    before: str
+    after: str
+    question: str = ""
+
+
+class Request(Record):
+    city: str | None = None
+    city_zh: str | None = None
+    day: date | None = None
+    days: int | None = None
+
+
+class Answer(Record):
+    """A finished turn, as it is stored and shown."""
+
+    trace_id: str
+    lang: Lang
+    reply: str  # Markdown
+    stage: Stage
+    request: Request
+    author: Literal["planner", "model"] = "planner"
+    general_knowledge: bool = False  # The model's own advice: nothing has checked it.
+    stopped: bool = False
+    failed: bool = False  # The model or the turn failed, so trying again may do better.
+    forecast: Forecast | None = None
+    cards: tuple[Card, ...] = ()
+    ideas: tuple[str, ...] = ()  # Names that only the model vouches for.
+    links: tuple[Link, ...] = ()
+    suggestions: tuple[str, ...] = ()  # Replies that the user can send with one click.
+    referent: str | None = None
+    feedback: Feedback | None = None
+    remembered: Version | None = None
+    strategy: str = ""
+    reflection: Reflection | None = None
+    trip_id: str | None = None  # Set when this turn made or changed a plan.
+    steps: tuple[Step, ...] = ()
+    notices: tuple[str, ...] = ()
+    explanation: tuple[tuple[str, str], ...] = ()  # How the message was read, as rows for the "Why?" view.
+    model_calls: int = 0
+
+
+@dataclass(frozen=True)
+class Received:
+    """A message was taken in. `text` is masked, as it is stored. A turn's events follow under an id of their own."""
+
+    text: str
+    route: Route
+
+
+@dataclass(frozen=True)
+class TurnEvent:
+    """Turns can overlap, so each event names its own."""
+
+    trace_id: str
+
+
+@dataclass(frozen=True)
+class StageReached(TurnEvent):
+    """Always a turn's first event."""
+
+    stage: Stage
+
+
+@dataclass(frozen=True)
+class StepTaken(TurnEvent):
+    step: Step
+
+
+@dataclass(frozen=True)
+class ForecastFound(TurnEvent):
+    forecast: Forecast
+
+
+@dataclass(frozen=True)
+class CardsFound(TurnEvent):
+    """Replaces the turn's earlier cards."""
+
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Drafted(TurnEvent):
+    """All the checked text so far. It replaces the last draft, and may be shorter."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Remembered(TurnEvent):
+    """May come after `Answered`, when a model reads what the rules could not."""
+
+    version: Version
+
+
+@dataclass(frozen=True)
+class Answered(TurnEvent):
+    """Every turn ends with one, a stopped or failed one too."""
+
+    answer: Answer
+
+
+Event = Received | TurnEvent

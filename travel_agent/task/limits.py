@@ -1,0 +1,68 @@
+"""What holds for this outing: the profile, this trip's wishes, and the needs of those who come along."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from travel_agent.common.preferences import EFFORTS, Preferences
+from travel_agent.common.roles import CHILD_UNDER, CHILDREN, SENIOR_FROM, SENIORS
+from travel_agent.memory.profile import AGE, Edit, Profile
+from travel_agent.places.hours import holidays_of
+from travel_agent.task.state import TaskState
+
+_SATURDAY = 5
+
+
+def effective_preferences(
+    profile: Profile, state: TaskState, home_currency: str, *, public: bool = False
+) -> Preferences:
+    """With `public`, only what may be sent to a service."""
+    merged = with_wishes(profile, state.wishes)
+    merged = merged.without_private() if public else merged
+    own = merged.preferences(home_currency=home_currency)
+    party = [merged.preferences(label) for label in state.party if label in merged.people()]
+    children, seniors = count_dependants(merged, state)
+
+    def pooled(key: str, *first: str) -> tuple[str, ...]:
+        items = (*first, *(item for preferences in (own, *party) for item in getattr(preferences, key)))
+        return tuple(item for item in dict.fromkeys(items) if not {(key, item), (key, "")} & set(state.waived))
+
+    # A kind asked for by name outweighs a stored dislike of it.
+    avoided = tuple(kind for kind in pooled("avoided_types") if kind not in state.kinds)
+    implied = ["child_friendly"] * bool(children) + ["senior_friendly"] * bool(seniors)
+    paces = [preferences.activity_level for preferences in (own, *party) if preferences.activity_level]
+    changes: dict[str, Any] = {
+        "attraction_types": tuple(kind for kind in pooled("attraction_types", *state.kinds) if kind not in avoided),
+        "avoided_types": avoided,
+        "special_requirements": pooled("special_requirements", *implied),
+        "notes": pooled("notes"),
+        "activity_level": min(paces, key=EFFORTS.index, default=None),
+    }
+    return own.replace(**changes)
+
+
+def count_dependants(merged: Profile, state: TaskState) -> tuple[int, int]:
+    """Children and seniors in the party, by age where it is known and else by role."""
+    people, children, seniors = merged.people(), 0, 0
+    for label in state.party:
+        ages = [entry.value for entry in merged.find(AGE, label)]
+        role = people[label].role if label in people else None
+        children += ages[0] < CHILD_UNDER if ages else role in CHILDREN
+        seniors += ages[0] >= SENIOR_FROM if ages else role in SENIORS
+    return max(children, state.children or 0), max(seniors, state.seniors or 0)
+
+
+def default_day(preferred_time: str | None, today: date, country: str) -> date:
+    """The day meant when none is named. `country` is whose holidays the user has."""
+    days = (today + timedelta(days=offset) for offset in range(370))
+    if preferred_time == "holiday":
+        return next((day for day in days if day in holidays_of(country, day.year)), today)
+    if preferred_time:
+        return next(day for day in days if (day.weekday() >= _SATURDAY) == (preferred_time == "weekend"))
+    return today
+
+
+def with_wishes(profile: Profile, wishes: Profile) -> Profile:
+    if not wishes.entries:
+        return profile
+    edits = [Edit(**entry.model_dump(exclude={"origin", "at"})) for entry in wishes.entries]
+    return profile.apply(edits, origin="stated", at=wishes.entries[0].at)[0]

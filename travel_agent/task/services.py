@@ -1,0 +1,54 @@
+"""What a turn can call on."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from travel_agent.common.texts import Lang
+from travel_agent.llm.client import ModelClient
+from travel_agent.memory.conversations import Conversations
+from travel_agent.memory.store import Memory
+from travel_agent.places.catalog import Catalog
+from travel_agent.settings.values import Keys, Settings
+from travel_agent.trips.book import TripBook
+from travel_agent.trips.reminders import ReminderBook
+from travel_agent.weather.service import WeatherService
+
+
+class Services:
+    """The outside world under one set of settings. A turn keeps the one that it began with."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        keys: Keys,
+        data_dir: Path,
+        lang: Lang,
+        *,
+        keeps_cache: bool,
+        model: ModelClient | None,
+    ) -> None:
+        self.settings = settings
+        self.lang = lang
+        self.searches_web = bool(keys.tavily.strip())
+        self.catalog = Catalog(settings, keys, data_dir, keeps_cache=keeps_cache)
+        self.weather = WeatherService(settings, self.catalog.cache_dir)
+        self.model = model
+
+    def forget_cache(self) -> None:
+        """The cache shows which cities were looked up."""
+        if self.catalog.cache_dir:
+            shutil.rmtree(self.catalog.cache_dir, ignore_errors=True)
+
+
+@dataclass(frozen=True)
+class Traveller:
+    """Whose conversation it is. A temporary one reads the memory, and writes only to stores that vanish with it."""
+
+    memory: Memory
+    conversations: Conversations
+    trips: TripBook
+    reminders: ReminderBook
+    peers: Callable[[], Mapping[str, float]]
+    temporary: bool = False

@@ -1,1 +1,0 @@
-"""Text to meaning. Pure: word lists in, a reading out."""
