@@ -5,6 +5,7 @@ distances, speeds, pace and prices are worked out afresh here.
 """
 
 import math
+from collections.abc import Container
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from itertools import pairwise
@@ -26,12 +27,25 @@ NEEDS = {"wheelchair": "wheelchair", "child_friendly": "children", "senior_frien
 def find_faults(trip: Trip) -> list[str]:
     """Each as `kind: detail`."""
     faults = check_calendar(trip) + check_wishes(trip) + check_budget(trip) + check_free_time(trip)
+    faults += check_day_limits(trip)
     for day in trip.days:
         found = check_clock(trip, day) + check_travel(trip, day) + check_meals(trip, day) + check_pace(trip, day)
+        found += check_journeys(trip, day)
         for stop in day.stops:
             found += check_place(trip.request, day, stop)
         faults += [f"{fault} on {day.date}" for fault in found]
     return faults
+
+
+def find_edit_faults(before: Trip, after: Trip, named: Container[date]) -> list[str]:
+    """Of an edit that keeps the dates. Days that it did not name stay as they were, and no stop goes unexplained."""
+    faults = [f"local: {day.date}" for day in before.days if day.date not in named and day not in after.days]
+    known = {stop.place.id for _, stop in after.stops()} | {entry.place.id for entry in after.left_out}
+    known |= {place.id for place in (*after.set_aside, *after.reserve)}
+    faults += [f"vanished: {stop.place.id}" for _, stop in before.stops() if stop.place.id not in known]
+    # The weather binds what the planner chooses, not stops that the traveller kept or brought to another day.
+    kept = tuple(f"weather: {stop.place.id} " for _, stop in before.stops())
+    return faults + [fault for fault in find_faults(after) if not fault.startswith(kept)]
 
 
 def crow_km(one: Located, other: Located) -> float | None:
@@ -52,9 +66,27 @@ def check_free_time(trip: Trip) -> list[str]:
         for free in trip.request.free
         for index, day in enumerate(trip.days)
         for stop in day.stops
-        if free.day in (None, index) and not stop.booked
-        if stop.start < 60 * hours[free.part][1] and stop.end > 60 * hours[free.part][0]
+        if free.day in (None, index) and index not in free.except_days and not stop.locked
+        if stop.start < (free.end or 60 * hours[free.part][1]) and stop.end > (free.start or 60 * hours[free.part][0])
     ]
+
+
+def check_day_limits(trip: Trip) -> list[str]:
+    faults = []
+    for limit in trip.request.day_limits:
+        day = trip.days[limit.day]
+        if limit.indoors and any(stop.place.indoor is False and not stop.locked for stop in day.stops):
+            faults.append(f"indoors: {day.date}")
+        prices = [(adult_price(day, stop) or 0, stop) for stop in day.stops]
+        spent = sum(convert(price, stop.place.currency or "", limit.currency) or 0 for price, stop in prices)
+        if limit.most is not None and spent > limit.most + 0.01 and any(p and not stop.booked for p, stop in prices):
+            faults.append(f"day budget: {spent:.2f} on {day.date}")
+    return faults
+
+
+def adult_price(day: Day, stop: Stop) -> float | None:
+    season = stop.place.off_season
+    return season.price if season and day.date.month in season.months else stop.place.price
 
 
 def check_calendar(trip: Trip) -> list[str]:
@@ -63,18 +95,23 @@ def check_calendar(trip: Trip) -> list[str]:
     faults = [] if [(day.date, day.city.key) for day in trip.days] == expected else ["calendar: wrong days or cities"]
     for before, day in pairwise(trip.days):
         spent = sum(block.end - block.start for block in day.blocks if block.kind == "transfer")
-        if before.city.key != day.city.key and spent < min(60 + (crow_km(before.city, day.city) or 0) / 15, 600):
+        # The traveller's own times outrank an estimate, and a night's journey has no block for its end.
+        is_told = any(block.kind == "arrival" or block.end == 24 * 60 for block in day.blocks)
+        least = 0 if is_told else min(60 + (crow_km(before.city, day.city) or 0) / 15, 600)
+        if before.city.key != day.city.key and spent < least:
             faults.append(f"transfer: too little time to reach {day.city.key}")
-    ids = [stop.place.id for day in trip.days for stop in day.stops]
-    return faults + [f"repeat: {place_id}" for place_id in set(ids) if ids.count(place_id) > 1]
+    asked = {place.id for place in trip.request.wanted} | {stop.place.id for _, stop in trip.stops() if stop.locked}
+    visits = [(stop.place.id, day.date if stop.place.id in asked else None) for day, stop in trip.stops()]
+    return faults + [f"repeat: {visit[0]}" for visit in set(visits) if visits.count(visit) > 1]
 
 
 def check_wishes(trip: Trip) -> list[str]:
-    starts = {stop.place.id: (day.date, stop.start) for day in trip.days for stop in day.stops}
+    starts = {(stop.place.id, day.date, stop.start) for day, stop in trip.stops()}
     explained = {entry.place.id for entry in trip.left_out}
-    faults = [f"wish: {place.id} vanished" for place in trip.request.wanted if place.id not in {*starts, *explained}]
+    known = explained | {place_id for place_id, _, _ in starts}
+    faults = [f"wish: {place.id} vanished" for place in trip.request.wanted if place.id not in known]
     for booking in trip.request.bookings:
-        if booking.place.id not in explained and starts.get(booking.place.id) != (booking.day, minutes(booking.start)):
+        if booking.place.id not in explained and (booking.place.id, booking.day, minutes(booking.start)) not in starts:
             faults.append(f"booking: {booking.place.id} is not at its time")
     return faults
 
@@ -88,9 +125,7 @@ def check_budget(trip: Trip) -> list[str]:
     for days in [trip.days] if budget.covers == "trip" else [(day,) for day in trip.days]:
         spent, chosen = 0.0, False
         for day, stop in [(each, stop) for each in days for stop in each.stops]:
-            place = stop.place
-            off_season = place.off_season if place.off_season and day.date.month in place.off_season.months else None
-            adult = off_season.price if off_season else place.price
+            place, adult = stop.place, adult_price(day, stop)
             if adult is None:
                 faults += [f"budget: {place.id} may not be free"] if budget.max == 0 and not stop.booked else []
                 continue
@@ -110,19 +145,28 @@ def check_clock(trip: Trip, day: Day) -> list[str]:
     faults = ["overlap: two things at once" for one, other in pairwise(sorted(spans)) if one[1] > other[0]]
     if not day.stops:
         return []
-    request, first, last = trip.request, day.stops[0], day.stops[-1]
+    first, last = day.stops[0], day.stops[-1]
     if first.start < 0 or last.end > 24 * 60 or any(one.end > other.start for one, other in pairwise(day.stops)):
         faults.append("overlap: stops out of order")
     zone = ZoneInfo(day.city.timezone) if day.city.timezone else trip.created_at.tzinfo
     if datetime.combine(day.date, time(), zone) + timedelta(minutes=first.start) < trip.created_at:
         faults.append("past: a stop before the plan was made")
-    if day is trip.days[0] and request.arrival and first.start < minutes(request.arrival) + 30:
-        faults.append("arrival: a stop before it")
-    if day is trip.days[-1] and request.departure and last.end > minutes(request.departure) - 90:
-        faults.append("departure: a stop too near it")
-    if any(block.kind == "transfer" and block.end > first.start for block in day.blocks):
-        faults.append("transfer: a stop before it")
     return faults
+
+
+def check_journeys(trip: Trip, day: Day) -> list[str]:
+    if not day.stops:
+        return []
+    request, index, first, last = trip.request, trip.days.index(day), day.stops[0], day.stops[-1]
+    arrivals = [each.at for each in request.arrivals if each.day == index] + [request.arrival] * (index == 0)
+    departures = [each.at for each in request.departures if each.day == index]
+    departures += [request.departure] * (day is trip.days[-1])
+    transfers = [block for block in day.blocks if block.kind == "transfer"]
+    faults = ["arrival: a stop before it" for at in arrivals if at and first.start < minutes(at) + 30]
+    for at in filter(None, departures):
+        if last.end > minutes(at) - 90 and all(block.start != minutes(at) for block in transfers):
+            faults.append("departure: a stop too near it")
+    return faults + ["transfer: a stop before it" for block in transfers if block.end > first.start]
 
 
 def check_travel(trip: Trip, day: Day) -> list[str]:
@@ -141,15 +185,16 @@ def check_travel(trip: Trip, day: Day) -> list[str]:
 
 
 def check_meals(trip: Trip, day: Day) -> list[str]:
-    """A day that is out over midday has an hour for lunch, or a long or booked visit that includes it."""
+    """A day that is out over midday has an hour for lunch, or a visit that includes it. Edits may bend lunch."""
     if not day.stops or day.stops[0].start > 13 * 60 or day.stops[-1].end < 13 * 60 + 45:
         return []
-    if any(stop.includes_lunch and (stop.booked or stop.end - stop.start >= 240) for stop in day.stops):
+    least, latest = (60, 14 * 60 + 30) if trip.revision else (240, 14 * 60)
+    if any(stop.includes_lunch and (stop.booked or stop.end - stop.start >= least) for stop in day.stops):
         return []
     blocks = {block.kind: block for block in day.blocks}
     lunch, rest = blocks.get("lunch"), blocks.get("rest")
     faults = []
-    if lunch is None or lunch.end - lunch.start < 60 or not 11 * 60 <= lunch.start <= 14 * 60:
+    if lunch is None or lunch.end - lunch.start < 60 or not 11 * 60 <= lunch.start <= latest:
         faults.append("lunch: no time for it")
     if trip.request.midday_rest and (rest is None or rest.end - rest.start < 60):
         faults.append("rest: no time for it")
@@ -177,6 +222,8 @@ def check_place(request: TripRequest, day: Day, stop: Stop) -> list[str]:
         faults.append(f"city: {place.id}")
     if stop.booked:
         return faults
+    if not stop.locked and 2 * (stop.end - stop.start) < (stop.length or place.visit_minutes or 0):
+        faults.append(f"rushed: {place.id} has less than half its time")
     if stop.end - stop.start < (place.visit_minutes or 30) and not (stop.locked or place in request.wanted):
         faults.append(f"rushed: {place.id}")
     if (place.id, day.date) in request.unavailable:

@@ -3,23 +3,25 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from datetime import time as clock
+from functools import partial
 from itertools import pairwise
 from random import Random
 from statistics import median, quantiles
 from typing import Any, NamedTuple
 
-from benchmarks.trip_checker import crow_km, find_faults
+from benchmarks.trip_checker import crow_km, find_edit_faults, find_faults
 from travel_agent.common.money import convert
 from travel_agent.common.preferences import CATEGORIES, CHOICES, Budget, Preferences
 from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import CityGuide, guide_keys, load_guide
 from travel_agent.places.limits import NEED_FIELDS, broken_limit
 from travel_agent.places.place import Place
-from travel_agent.trips import edits
+from travel_agent.trips import day_edits, edits
 from travel_agent.trips.planner import plan_trip, split_days
+from travel_agent.trips.reshaping import reshape_trip
 from travel_agent.trips.trip import Booking, FreeTime, Trip, TripRequest
 from travel_agent.weather.forecast import Condition, Forecast
 
@@ -100,31 +102,81 @@ def random_fixed_points(dice: Random, request: TripRequest, guides: list[CityGui
     }
 
 
-def random_edits(trip: Trip, seed: int, count: int) -> Iterator[tuple[str, Trip, Trip | None]]:
-    """The name of each edit, the trip before it, and the trip after it unless it was refused."""
+class Edit(NamedTuple):
+    change: partial[Trip]
+    days: set[date]  # Those that it may change.
+
+    @property
+    def name(self) -> str:
+        return self.change.func.__name__
+
+
+def random_edit(trip: Trip, dice: Random) -> Edit:
+    """Of a trip that has a stop."""
+    (own, stop), (other_day, other), day = dice.choice(trip.stops()), dice.choice(trip.stops()), dice.choice(trip.days)
+    guide, index, on = load_guide(day.city.key), trip.days.index(day), own.date
+    place, stop_id, everywhere = dice.choice(guide.places), stop.place.id, [each.date for each in trip.days]
+    pair = [each.date for each, visit in trip.stops() if visit.place.id in (stop_id, other.place.id)]
+    at, hour = clock(dice.randint(7, 21), dice.choice((0, 30))), 60 * dice.randint(7, 20)
+    when = dice.choice(({}, {"at": at}, {"at": at, "booked": True}, {"part": dice.choice(DAY_PARTS)}))
+    span: dict[str, Any] = dice.choice(
+        ({"part": dice.choice(DAY_PARTS)}, {"start": hour}, {"end": hour}, {"start": hour, "end": hour + 120})
+    )
+
+    def edit(days: list[date], change: Callable[..., Trip], *values: Any, **options: Any) -> Edit:
+        return Edit(partial(change, trip, *values, **options), set(days))
+
+    return dice.choice(
+        (
+            edit([day.date], edits.add_stop, place, day.date, again=True, **when),
+            edit(everywhere, edits.add_stop, place, **when),
+            edit([on], edits.remove_stop, stop_id, on=on),
+            edit([on], edits.swap_stop, stop_id, dice.choice((None, place)), on=on),
+            edit([on], edits.replace_sold_out, stop_id, on=on),
+            edit([on, day.date], edits.move_stop, stop_id, day.date, on=on, **when),
+            edit([on], edits.move_stop, stop_id, on=on, **when),
+            edit(pair, edits.order_stops, *dice.sample((stop_id, other.place.id, None), 2)),
+            edit(pair, edits.join_stops, stop_id, other.place.id),
+            edit([on], edits.set_stop_length, stop_id, dice.choice((30, 90, 180, 300)), on=on),
+            edit([on], edits.note_stop, stop_id, "Bring water", on=on),
+            edit([on], edits.lock_stop, stop_id, not stop.locked, on=on),
+            edit(everywhere, edits.apply_weather_swap, day.date),
+            edit([day.date], day_edits.lighten_day, day.date),
+            edit([day.date], day_edits.fill_day, day.date),
+            edit([day.date, other_day.date], day_edits.trade_days, day.date, other_day.date),
+            edit([day.date], day_edits.keep_free, [FreeTime(day=index, **span)]),
+            edit(everywhere, day_edits.keep_free, [FreeTime(end=60 * dice.randint(7, 11))]),
+            edit([day.date], day_edits.set_arrival, at, day.date),
+            edit([day.date], day_edits.set_departure, at, day.date),
+            edit([day.date], day_edits.limit_day, day.date, most=dice.choice((None, 0, 50)), indoors=hour < 720),
+            edit(everywhere, day_edits.set_stay, dice.choice(guide.stay_areas)),
+            edit(everywhere, day_edits.set_midday_rest, not trip.request.midday_rest),
+            edit(everywhere, reshape_trip, now=NOW, **random_shape(trip, dice)),
+        )
+    )
+
+
+def random_shape(trip: Trip, dice: Random) -> dict[str, Any]:
+    legs = [leg.replace(days=max(leg.days + dice.choice((-1, 0, 0, 1)), 1)) for leg in trip.request.legs]
+    return {
+        "start": trip.request.start + timedelta(days=dice.choice((-1, 0, 0, 1, 3))),
+        "legs": dice.sample(legs, len(legs)),
+        "without": dice.choice((None, None, dice.choice(trip.days).date)),
+    }
+
+
+def random_edits(trip: Trip, seed: int, count: int) -> Iterator[tuple[Edit, Trip, Trip | None]]:
+    """Each edit, the trip before it, and the trip after it unless it was refused."""
     dice = Random(seed)
     for _ in range(count):
         if not trip.stops():
             return
-        stop_id, day = dice.choice(trip.stops())[1].place.id, dice.choice(trip.days)
-        place = dice.choice(load_guide(day.city.key).places)
-        name, arguments = dice.choice(
-            (
-                ("add_stop", (place, dice.choice((None, day.date)))),
-                ("remove_stop", (stop_id,)),
-                ("swap_stop", (stop_id, dice.choice((None, place)))),
-                ("replace_sold_out", (stop_id,)),
-                ("move_stop", (stop_id, day.date)),
-                ("lock_stop", (stop_id,)),
-                ("keep_free", ([FreeTime(day=trip.days.index(day), part=dice.choice(DAY_PARTS))],)),
-                ("apply_weather_swap", (day.date,)),
-            )
-        )
+        edit = random_edit(trip, dice)
         try:
-            edited = getattr(edits, name)(trip, *arguments)
+            edited = edit.change()
         except RefusalError:
             edited = None
-        yield name, trip, edited
+        yield edit, trip, edited
         trip = edited or trip
 
 
@@ -168,9 +220,10 @@ def main(count: int) -> int:
         routes = [[stop.place for stop in day.stops] for day in trip.days]
         for index, route in enumerate((routes, *(best_first(case, trip, same_places=same) for same in (False, True)))):
             km[index] += route_km(route)
-        for name, _, edited in random_edits(trip, seed, 4):
+        for edit, before, edited in random_edits(trip, seed, 4):
             tally["edits" if edited else "refused"] += 1
-            faults += [f"seed {seed}, {name}: {fault}" for fault in find_faults(edited)] if edited else []
+            found = find_edit_faults(before, edited, edit.days) if edited else []
+            faults += [f"seed {seed}, {edit.name}: {fault}" for fault in found]
     times = []
     for seed in range(100):
         case = random_case(count + seed, days=5)

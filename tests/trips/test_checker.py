@@ -4,13 +4,13 @@ from datetime import UTC, datetime, time
 
 import pytest
 
-from benchmarks.trip_checker import find_faults
+from benchmarks.trip_checker import find_edit_faults, find_faults
 from benchmarks.trips import random_case, random_edits
-from tests.support.trips import SATURDAY, forecasts, plan, plan_guide, spot, times
+from tests.support.trips import SATURDAY, forecasts, plan, plan_guide, spot
 from travel_agent.common.preferences import Preferences
 from travel_agent.memory.documents import temporary_documents
 from travel_agent.trips.book import TripBook
-from travel_agent.trips.trip import Booking
+from travel_agent.trips.trip import Booking, DayLimit, DayTime, FreeTime
 
 SOUND = plan([spot(name, number * 2, price=20, indoor=False) for number, name in enumerate("abcd")])
 DAY = SOUND.days[0]
@@ -60,6 +60,10 @@ def with_limits(**limits):
         ("city", with_place(city="other")),
         ("arrival", with_request(arrival=time(10))),
         ("departure", with_request(departure=time(16))),
+        ("arrival", with_request(arrivals=(DayTime(day=0, at=time(10)),))),
+        ("free time", with_request(free=(FreeTime(end=600),))),
+        ("indoors", with_request(day_limits=(DayLimit(day=0, indoors=True),))),
+        ("day budget", with_request(day_limits=(DayLimit(day=0, most=79, currency="CNY"),))),
         ("past", SOUND.replace(created_at=datetime(2026, 6, 13, 4, tzinfo=UTC))),
         ("wish", with_request(wanted=(spot("lost"),))),
         ("booking", with_request(bookings=(Booking(place=SECOND.place, day=SATURDAY, start=time(20)),))),
@@ -77,6 +81,11 @@ def test_a_missing_transfer_is_found():
     assert "transfer: too little time to reach suzhou" in faults
 
 
+def test_a_change_to_an_unnamed_day_and_an_unexplained_loss_are_found():
+    faults = find_edit_faults(SOUND, with_day(stops=DAY.stops[:-1]), ())
+    assert [fault.partition(":")[0] for fault in faults] == ["local", "vanished"]
+
+
 def test_random_trips_hold_through_saving_and_edits():
     book, done = TripBook(temporary_documents()), set()
     for seed in range(80):
@@ -84,12 +93,10 @@ def test_random_trips_hold_through_saving_and_edits():
         book.save(planned)
         trip = book.get(planned.id)
         assert (trip.outline(), find_faults(trip)) == (planned.outline(), []), seed
-        for name, before, after in random_edits(trip, seed, 6):
-            if after is None:
-                continue
-            done.add(name)
-            assert find_faults(after) == [], (seed, name)
-            old, new = times(before), times(after)
-            kept = old if name == "replace_sold_out" else [stop.place.id for _, stop in before.stops() if stop.locked]
-            assert all(new.get(key, old[key]) == old[key] for key in kept), (seed, name)
-    assert len(done) == 8
+        for edit, before, after in random_edits(trip, seed, 6):
+            if after:
+                done.add(edit.name)
+                assert find_edit_faults(before, after, edit.days) == [], (seed, edit.name)
+                book.save(after)
+                assert book.get(after.id).model_dump() == after.model_dump()
+    assert len(done) == 21

@@ -104,7 +104,7 @@ def test_a_locked_stop_keeps_its_time_until_unlocked():
     with pytest.raises(RefusalError, match="Unlock it first"):
         edits.remove_stop(locked, first)
     early = spot("early", hours="09:00-10:30")
-    with pytest.raises(RefusalError, match="no time"):
+    with pytest.raises(RefusalError, match="clashes with a locked"):
         edits.add_stop(locked, early)
     assert times(edits.add_stop(edits.lock_stop(locked, first, False), early))["early"][1] == 9 * 60
 

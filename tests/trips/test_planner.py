@@ -22,7 +22,10 @@ def blocks(day):
 
 def test_outline_gives_local_times_with_lunch_and_a_walk_between():
     trip = plan([spot("a", visit_minutes=180, hours="09:00-12:00"), spot("b", 0.5)])
-    stops = [{"id": "a", "start": "09:00", "end": "12:00"}, {"id": "b", "start": "13:10", "end": "14:40"}]
+    stops = [
+        {"id": "a", "name": "a", "start": "09:00", "end": "12:00"},
+        {"id": "b", "name": "b", "start": "13:10", "end": "14:40"},
+    ]
     assert trip.outline() == [{"date": "2026-06-13", "city": "Town", "stops": stops}]
     assert blocks(trip.days[0]) == {"lunch": (720, 780)}
     assert trip.days[0].stops[1].travel.mode == "walking"

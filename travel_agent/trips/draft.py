@@ -1,28 +1,33 @@
 """A trip while it is being planned or edited: which visits share a day, and whether one more may join them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from travel_agent.common.preferences import Budget
 from travel_agent.places.guide import Area
-from travel_agent.places.hours import open_spans
+from travel_agent.places.hours import Span, open_spans
 from travel_agent.places.limits import broken_limit
 from travel_agent.places.place import Place
 from travel_agent.trips.pace import SPARE_MINUTES, SPARE_STOPS, pace_of
-from travel_agent.trips.schedule import LONG_VISIT_MINUTES, Scheduler, Visit, is_night_place
-from travel_agent.trips.tickets import budget_share
+from travel_agent.trips.purse import Purse
+from travel_agent.trips.schedule import Scheduler, Timing
 from travel_agent.trips.travel import REACH_KM
 from travel_agent.trips.trip import Day, Reason, TripRequest
+from travel_agent.trips.visit import LONG_VISIT_MINUTES, Visit, Visits, is_night_place, without
 from travel_agent.weather.forecast import Forecast
 
-Visits = tuple[Visit, ...]
 Change = Mapping[int, Visits]  # The new visits of some days, by their index.
 
 _DAY_TRIP_KM = 15
 _EATERY_KM, _EATERIES_A_DAY = 2.5, 2
-_ROUNDING = 1e-6
 # Of a place's reasons on different days, the one that came nearest to fitting says most.
-_NEAREST_MISS: tuple[Reason, ...] = ("pace", "no_time", "budget", "unknown_price", "sold_out", "closed", "needs")
+_NEAREST_MISS: tuple[Reason, ...] = (
+    "pace", "fixed", "no_time", "travelling", "kept_free", "budget", "unknown_price", "indoors", "closes_soon",
+    "sold_out", "closed", "repeat", "needs",
+)  # fmt: skip
+
+
+def nearest_miss(reasons: Container[Reason]) -> Reason:
+    return next((reason for reason in _NEAREST_MISS if reason in reasons), "elsewhere")
 
 
 def badness(forecast: Forecast | None) -> float:
@@ -37,33 +42,21 @@ def exposure(place: Place) -> float:
     return 0.5 if place.indoor is None else float(not place.indoor)
 
 
-def without(visits: Visits, *gone: Visit | None) -> Visits:
-    return tuple(visit for visit in visits if visit not in gone)
-
-
 class Draft:
     def __init__(self, request: TripRequest, days: Sequence[Day]) -> None:
-        self.request, self.days, self.pace = request, days, pace_of(request)
-        self.schedulers = [Scheduler(day, request) for day in days]
-        self.badness = [badness(day.forecast) for day in days]
         wanted = {place.id for place in request.wanted}
-        self.visits: list[Visits] = [
-            tuple(
-                Visit(
-                    stop.place,
-                    stop.end - stop.start,
-                    wanted=stop.locked or stop.place.id in wanted,
-                    at=stop.start if stop.locked else None,
-                    locked=stop.locked,
-                    booked=stop.booked,
-                )
-                for stop in day.stops
-            )
-            for day in days
-        ]
+        self.visits = [tuple(Visit.of(stop, wanted=stop.place.id in wanted) for stop in day.stops) for day in days]
+        self.days, self.badness = days, [badness(day.forecast) for day in days]
         self._changed: set[int] = set()
-        self._shares: dict[tuple[int, str], float | None] = {}
+        self.follow(request)
+
+    def follow(self, request: TripRequest) -> None:
+        """Judge the visits by this request from now on."""
+        self.request, self.pace = request, pace_of(request)
+        self.schedulers = [Scheduler(day, request) for day in self.days]
+        self._purse = Purse(request, self.days)
         self._unavailable = set(request.unavailable)
+        self._indoors = {limit.day for limit in request.day_limits if limit.indoors}
 
     def days_for(self, place: Place) -> list[int]:
         return [index for index, day in enumerate(self.days) if place.city in (day.city.key, "")]
@@ -73,15 +66,16 @@ class Draft:
             self.visits[index] = visits
         self._changed.update(change)
 
-    def pinned(self, index: int) -> Visits:
-        """The day's visits, held at the times that they had when the draft was opened."""
-        starts = {stop.place.id: stop.start for stop in self.days[index].stops}
-        return tuple(replace(visit, at=starts.get(visit.place.id, visit.at)) for visit in self.visits[index])
+    def timing(self, index: int, visits: Visits) -> Timing:
+        """Of visits that are known to fit."""
+        timing = self.schedulers[index].arrange(visits)
+        assert timing is not None
+        return timing
 
-    def loosened(self, index: int) -> Visits:
-        """Undoes `pinned`."""
-        visits = self.visits[index]
-        return tuple(visit if visit.locked or visit.at is None else replace(visit, at=None) for visit in visits)
+    def span_alone(self, index: int, visit: Visit) -> Span | None:
+        """When it would be, on a day with no other stop and no time kept free."""
+        timing = Scheduler(self.days[index], self.request.replace(free=())).arrange((visit,))
+        return (timing.slots[0].start, timing.slots[0].end) if timing else None
 
     def bar(self, index: int, place: Place) -> Reason | None:
         """Why the place is out on that day, whatever else is planned."""
@@ -90,9 +84,9 @@ class Draft:
             return "sold_out"
         if open_spans(place, day.city, day.date) == ():
             return "closed"
-        if self.request.limits.budget.max == 0 and self._share(index, place) is None:
-            return "budget" if place.price_on(day.date) else "unknown_price"
-        return None
+        if index in self._indoors and place.indoor is False:
+            return "indoors"
+        return self._purse.bar(index, place)
 
     def breaks_needs(self, place: Place) -> bool:
         """Asking for a place by name outweighs a dislike of its kind, but not a companion's need."""
@@ -102,10 +96,12 @@ class Draft:
     def refusal(self, change: Change) -> Reason | None:
         """The limit that the change would break."""
         for index, visits in change.items():
+            if len({visit.place.id for visit in visits}) < len(visits):
+                return "repeat"
             for visit in visits:
-                if visit.at is None and (reason := self.bar(index, visit.place)):
+                if not visit.locked and (reason := self.bar(index, visit.place)):
                     return reason
-        if not self._is_affordable(change):
+        if not self._purse.affords(self.visits, change):
             return "budget"
         if not all(self._keeps_pace(visits, spare=True) for visits in change.values()):
             return "pace"
@@ -129,20 +125,22 @@ class Draft:
     def suits(self, index: int, visit: Visit) -> bool:
         return not (
             (self.badness[index] >= 3 and visit.place.indoor is False)
+            or (index in self._indoors and not visit.place.indoor)
             or (self.pace.name == "easy" and visit.place.effort == "challenging")
             or (self.request.midday_rest and visit.minutes > LONG_VISIT_MINUTES)
         )
 
     def accepts(self, change: Change) -> bool:
-        return all(self.is_pleasant(index, visits) for index, visits in change.items()) and not self.refusal(change)
+        if not all(self.is_pleasant(index, visits) for index, visits in change.items()) or self.refusal(change):
+            return False
+        return not any(self.timing(index, visits).is_strained for index, visits in change.items())
 
     def takes_day(self, index: int, visit: Visit) -> bool:
         return visit.minutes > LONG_VISIT_MINUTES or self.schedulers[index].is_distant(visit.place)
 
     def cost(self, index: int, visits: Visits) -> float:
         """In minutes of travel: what makes a workable day worse than another."""
-        timing = self.schedulers[index].arrange(visits)
-        assert timing is not None
+        timing = self.timing(index, visits)
         minutes = sum(visit.minutes for visit in visits)
         thin = 0 if len(visits) > 1 or (visits and self.takes_day(index, visits[0])) else 150 if visits else 450
         kinds = [visit.place.categories[0] for visit in visits if visit.place.categories]
@@ -157,6 +155,12 @@ class Draft:
         hop = self.schedulers[index].hop
         return min((hop(other.place, visit.place).minutes for other in visits if other is not visit), default=None)
 
+    def awkwardness(self, index: int, visit: Visit, visits: Visits) -> float:
+        """How poor a home these visits are for one of them: wet, crowded or far."""
+        nearest = self.nearest(index, visit, visits)
+        crowding = 0 if self._keeps_pace(visits, spare=False) else 60
+        return 10 * self.soaking(index, visit) + crowding + (25 if nearest is None else nearest)
+
     def insert_wanted(self, visit: Visit, indexes: Iterable[int]) -> Reason | None:
         """Put it on the driest of these days that can hold it, near the other stops, or say why none can."""
         options, reasons = [], set()
@@ -165,12 +169,9 @@ class Draft:
             if reason := self.refusal({index: visits}):
                 reasons.add(reason)
                 continue
-            nearest = self.nearest(index, visit, visits)
-            crowding = 0 if self._keeps_pace(visits, spare=False) else 60
-            wet = 10 * self.soaking(index, visit)
-            options.append((wet + crowding + (25 if nearest is None else nearest), index, visits))
+            options.append((self.awkwardness(index, visit, visits), index, visits))
         if not options:
-            return next((reason for reason in _NEAREST_MISS if reason in reasons), "elsewhere")
+            return nearest_miss(reasons)
         _, index, visits = min(options, key=lambda option: option[:2])
         self.apply({index: visits})
         return None
@@ -178,9 +179,7 @@ class Draft:
     def write_days(self, eateries: Mapping[str, Sequence[Area]]) -> tuple[Day, ...]:
         days = list(self.days)
         for index in self._changed:
-            timing = self.schedulers[index].arrange(self.visits[index])
-            assert timing is not None
-            day = self.schedulers[index].write(timing)
+            day = self.schedulers[index].write(self.timing(index, self.visits[index]))
             days[index] = day.replace(eateries=_find_eateries(day, eateries.get(day.city.key, ())))
         return tuple(days)
 
@@ -203,25 +202,6 @@ class Draft:
             distances.append(km or 0)
         reach = REACH_KM.get(self.request.limits.transport_mode)
         return reach is None or min(distances, default=0) <= reach
-
-    def _is_affordable(self, change: Change) -> bool:
-        budget = self.request.limits.budget
-        if budget.max is None:
-            return True
-        everything = {**dict(enumerate(self.visits)), **change}
-        purses = [everything] if budget.covers == "trip" else [{index: visits} for index, visits in change.items()]
-        for purse in purses:
-            shares = [(self._share(index, visit.place) or 0, visit) for index in purse for visit in purse[index]]
-            # Booked tickets are bought already: past the budget, they only rule out further spending.
-            spends = any(visit.place.price and not visit.booked for _, visit in shares)
-            if spends and sum(share for share, _ in shares) > budget.max + _ROUNDING:
-                return False
-        return True
-
-    def _share(self, index: int, place: Place) -> float | None:
-        if (index, place.id) not in self._shares:
-            self._shares[index, place.id] = budget_share(place, self.days[index], self.request)
-        return self._shares[index, place.id]
 
 
 def _find_eateries(day: Day, areas: Sequence[Area]) -> tuple[Area, ...]:

@@ -1,25 +1,21 @@
 """One edit under way: the steps that changes to a plan are made of."""
 
 import datetime as dt
-import math
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
 
 from travel_agent.common.texts import Message, RefusalError
 from travel_agent.places.guide import Area, find_guide
 from travel_agent.places.place import Place
-from travel_agent.trips.draft import Change, Draft, Visits, badness, without
-from travel_agent.trips.frames import local_time
-from travel_agent.trips.schedule import Visit, visit_minutes
-from travel_agent.trips.trip import Day, FreeTime, LeftOut, Reason, Trip
+from travel_agent.trips.draft import Change, Draft, nearest_miss
+from travel_agent.trips.fitting import Fit, explain, find_fit, obstacle
+from travel_agent.trips.frames import clock_time
+from travel_agent.trips.free_time import give_up
+from travel_agent.trips.trip import Booking, LeftOut, Reason, Trip
+from travel_agent.trips.visit import Visit, Visits, visit_minutes, without
 
 _TRIED_FOR_THE_GAP = 8
 _SAME_TIME_MINUTES = 120
-
-
-def _others(visits: Visits, *gone: Visit) -> Visits:
-    """By place, since pinning makes copies."""
-    return tuple(other for other in visits if all(other.place.id != visit.place.id for visit in gone))
+_LASTING_REASONS: tuple[Reason, ...] = ("sold_out", "needs", "slot")  # Such a place comes back only by name.
 
 
 def place_name(place: Place) -> Message:
@@ -30,79 +26,141 @@ def does_not_fit(place: Place, reason: Reason) -> RefusalError:
     return RefusalError("trips.does_not_fit", place=place_name(place), reason=Message(f"trips.reason_{reason}"))
 
 
+def is_locked(place: Place) -> RefusalError:
+    return RefusalError("trips.locked", place=place_name(place))
+
+
+def day_index(trip: Trip, date: dt.date) -> int:
+    index = (date - trip.days[0].date).days
+    if not 0 <= index < len(trip.days):
+        raise RefusalError("trips.no_such_day", day=date.isoformat())
+    return index
+
+
 class Editor:
-    def __init__(self, trip: Trip, *, filling: dt.date | None = None) -> None:
-        """To ask for a stop on a day that was kept wholly free gives that day up."""
-        if filling and (given_up := FreeTime(day=(filling - trip.request.start).days)) in trip.request.free:
-            kept = tuple(free for free in trip.request.free if free != given_up)
-            trip = trip.replace(request=trip.request.replace(free=kept))
-        self.trip, self.request, self.draft = trip, trip.request, Draft(trip.request, trip.days)
+    def __init__(self, trip: Trip) -> None:
+        self.trip, self.draft = trip, Draft(trip.request, trip.days)
+        self.reserve = list(trip.reserve)
         self._left_out = {entry.place.id: entry for entry in trip.left_out}
         self._set_aside = {place.id: place for place in trip.set_aside}
-        self._reserve = list(trip.reserve)
 
-    def find(self, place_id: str, *, even_locked: bool = False) -> tuple[int, Visit]:
-        for index, visits in enumerate(self.draft.visits):
-            for visit in visits:
+    def find(self, place_id: str, on: dt.date | None = None, *, even_locked: bool = False) -> tuple[int, Visit]:
+        """With no day given, the place's first visit."""
+        for index in [day_index(self.trip, on)] if on else range(len(self.trip.days)):
+            for visit in self.draft.visits[index]:
                 if visit.place.id == place_id:
                     if visit.locked and not even_locked:
-                        raise RefusalError("trips.locked", place=place_name(visit.place))
+                        raise is_locked(visit.place)
                     return index, visit
-        raise RefusalError("trips.no_such_stop")
+        raise RefusalError("trips.not_on_that_day" if place_id in self.planned() else "trips.no_such_stop")
 
-    def day_index(self, date: dt.date) -> int:
-        index = (date - self.trip.days[0].date).days
-        if not 0 <= index < len(self.trip.days):
-            raise RefusalError("trips.no_such_day", day=date.isoformat())
-        return index
+    def days_of(self, place_id: str) -> list[int]:
+        return [i for i, visits in enumerate(self.draft.visits) if any(each.place.id == place_id for each in visits)]
 
-    def admit(self, place: Place) -> Visit:
-        if place.id in self._planned():
+    def planned(self) -> set[str]:
+        return {visit.place.id for visits in self.draft.visits for visit in visits}
+
+    def admit(self, place: Place, *, again: bool = False, booked: bool = False) -> Visit:
+        if place.id in self.planned() and not again:
             raise RefusalError("trips.already_planned", place=place_name(place))
-        if self.draft.breaks_needs(place):
+        if self.draft.breaks_needs(place) and not booked:
             raise does_not_fit(place, "needs")
-        return Visit(place, visit_minutes(place), wanted=True)
+        return Visit(place, visit_minutes(place)).requested()
 
-    def attempt(self, change: Change) -> bool:
-        fits = self.draft.refusal(change) is None
-        if fits:
-            self.draft.apply(change)
-        return fits
+    def attempt(self, change: Change, *, may_shift: bool = True) -> bool:
+        """For what nobody asked for by name: it displaces nothing, cuts nothing short and leaves lunch its hour."""
+        if self.draft.refusal(change):
+            return False
+        timings = [self.draft.timing(index, visits) for index, visits in change.items()]
+        if any(timing.is_strained or (timing.is_retimed and not may_shift) for timing in timings):
+            return False
+        self.draft.apply(change)
+        return True
 
-    def insert(self, visit: Visit, indexes: Sequence[int]) -> Visits:
-        """Returns the visits displaced."""
+    def place(self, index: int, *named: Visit) -> Visits:
+        """Has the day hold these, in place of any earlier visits to the same places. Returns the visits displaced."""
         draft = self.draft
-        reason = draft.insert_wanted(visit, indexes)
-        if reason is None:
-            return ()
-        options = [
-            (sum(other.place.popularity or 3 for other in gone) + draft.soaking(index, visit) / 10, index, gone)
-            for index in indexes
-            for count in range(1, len(draft.visits[index]) + 1)
-            for gone in combinations([other for other in draft.visits[index] if not other.wanted], count)
-        ]
-        for _, index, gone in sorted(options, key=lambda option: option[0]):
-            if self.attempt({index: (*without(draft.visits[index], *gone), visit)}):
-                for other in gone:
-                    self.leave_out(other.place, "made_room")
-                return gone
-        raise does_not_fit(visit.place, reason)
+        for visit in named:
+            if index not in draft.days_for(visit.place):
+                raise does_not_fit(visit.place, "elsewhere")
+            if not visit.booked and (reason := draft.bar(index, visit.place)):
+                raise does_not_fit(visit.place, reason)
+            self._claim_free_time(index, visit)
+        others = without(draft.visits[index], *named)
+        fit = find_fit(draft, index, others, named)
+        if fit is None:
+            visit, reason = explain(draft, index, others, named)
+            raise does_not_fit(visit.place, reason)
+        return self._settle(index, fit, "made_room")
+
+    def place_on_best(self, visit: Visit, indexes: Sequence[int]) -> None:
+        """On the day that it upsets least."""
+        draft = self.draft
+        indexes = [index for index in indexes if visit.booked or not draft.bar(index, visit.place)] or indexes
+        roomy = [index for index in indexes if not draft.refusal({index: (*draft.visits[index], visit)})]
+        fits = {i: fit for i in roomy or indexes if (fit := find_fit(draft, i, draft.visits[i], (visit,)))}
+        if not fits:
+            reasons = {index: explain(draft, index, draft.visits[index], (visit,))[1] for index in indexes}
+            kept_free = [index for index in indexes if reasons[index] == "kept_free"]
+            if not kept_free or (visit.at is None and visit.part is None):
+                raise does_not_fit(visit.place, nearest_miss(set(reasons.values())))
+            self.place(kept_free[0], visit)
+            return
+
+        def upset(index: int) -> tuple[float, ...]:
+            fit = fits[index]
+            timing = draft.timing(index, fit.visits)
+            is_stormy = draft.badness[index] >= 3 and visit.place.indoor is False
+            awkwardness = draft.awkwardness(index, visit, fit.visits)
+            return *fit.loss, is_stormy, timing.is_strained, timing.is_retimed, awkwardness
+
+        self.place(min(fits, key=upset), visit)
+
+    def gather(self, target: int, *named: tuple[int, Visit]) -> None:
+        """Brings visits from their days to this one. A stop that they displace takes a freed day, if it can."""
+        freed = [(index, visit) for index, visit in named if index != target]
+        for index, visit in freed:
+            if target in self.days_of(visit.place.id):
+                raise does_not_fit(visit.place, "repeat")
+            self.take_out(index, visit)
+        displaced = self.place(target, *(visit for _, visit in named))
+        for visit in sorted(displaced, key=lambda visit: (not visit.wanted, -(visit.place.popularity or 3))):
+            any(self.rehome(index, visit) for index, _ in freed)
+
+    def rehome(self, index: int, visit: Visit) -> bool:
+        is_welcome = index in self.draft.days_for(visit.place) and (visit.wanted or self.draft.suits(index, visit))
+        return is_welcome and self.attempt({index: (*self.draft.visits[index], visit.uprooted())})
+
+    def mend(self, index: int, reason: Reason) -> Visits:
+        """Has the day keep to limits that changed. Returns the visits displaced."""
+        visits = self.draft.visits[index]
+        fit = find_fit(self.draft, index, visits)
+        if fit is None:
+            locked = [visit for visit in visits if visit.locked]
+            raise is_locked(next((each for each in locked if obstacle(self.draft, index, each)), locked[0]).place)
+        return self._settle(index, fit, reason)
 
     def take_out(self, index: int, *gone: Visit) -> None:
-        for others in (_others(self.draft.pinned(index), *gone), without(self.draft.visits[index], *gone)):
-            if self.draft.schedulers[index].arrange(others):
-                self.draft.apply({index: others})
-                return
-        raise does_not_fit(gone[0].place, "no_time")
+        others = without(self.draft.visits[index], *gone)
+        self.draft.apply({index: others})
+        if self.draft.schedulers[index].arrange(others) is None:
+            self.mend(index, "no_time")
 
     def leave_out(self, place: Place, reason: Reason) -> None:
         self._left_out[place.id] = LeftOut(place=place, reason=reason)
 
     def put_in_reserve(self, place: Place) -> None:
-        self._reserve.insert(0, place)
+        self.reserve.insert(0, place)
 
     def set_aside(self, place: Place) -> None:
         self._set_aside[place.id] = place
+
+    def unused(self, city: str) -> list[Place]:
+        """What the planner may still choose: the stops that were displaced, then the reserve."""
+        displaced = [entry.place for entry in self._left_out.values() if entry.reason not in _LASTING_REASONS]
+        places = [place for place in displaced if not self.draft.breaks_needs(place)] + self.reserve
+        taken = self.planned() | set(self._set_aside)
+        return list({each.id: each for each in places if city in (each.city, "") and each.id not in taken}.values())
 
     def alike(self, place: Place) -> list[Place]:
         """The reserve, most alike and nearest first."""
@@ -119,96 +177,74 @@ class Editor:
 
     def substitute(self, index: int, visit: Visit, places: Sequence[Place], *, may_shift: bool) -> bool:
         """A stand-in at about the same time comes before a likelier one that would leave a hole in the day."""
-        choices = [_others(self.draft.pinned(index), visit)]
-        if may_shift:
-            choices.append(_others(self.draft.loosened(index), visit))
-        options = [(others, place) for place in places for others in choices]
-        start = self._start_of(index, self.draft.pinned(index), visit.place)
-        for others, place in options[: _TRIED_FOR_THE_GAP * len(choices)]:
-            new_start = self._start_of(index, (*others, Visit(place, visit_minutes(place))), place)
-            if abs(new_start - start) <= _SAME_TIME_MINUTES and self.join(index, others, place):
-                return True
-        return any(self.join(index, others, place) for others, place in options)
+        others = without(self.draft.visits[index], visit)
+        newcomers = [Visit(place, visit_minutes(place)) for place in places]
+        fitting = (each for each in newcomers[:_TRIED_FOR_THE_GAP] if self._fills_gap(index, others, each, visit))
+        for group in (list(fitting), newcomers):
+            for shift in (False, True) if may_shift else (False,):
+                if any(self._join(index, others, newcomer, may_shift=shift) for newcomer in group):
+                    return True
+        return False
+
+    def join(self, index: int, others: Visits, place: Place, *, may_shift: bool = True) -> bool:
+        """Adds the place as the planner's own choice."""
+        return self._join(index, others, Visit(place, visit_minutes(place)), may_shift=may_shift)
 
     def top_up(self, index: int) -> None:
         """One short stop is a poor stand-in for a sight that took the day."""
         visits = self.draft.visits[index]
         if len(visits) == 1 and not self.draft.takes_day(index, visits[0]):
-            any(self.join(index, visits, place) for place in self.alike(visits[0].place))
+            any(self.join(index, visits, place, may_shift=False) for place in self.alike(visits[0].place))
 
-    def shelter(self, index: int) -> bool:
-        """Get a bad day's outdoor stops out of it: to a fair day where possible, else for indoor ones."""
-        draft = self.draft
-        outdoors = [visit for visit in draft.visits[index] if visit.place.indoor is False and not visit.locked]
-        if draft.badness[index] < 1 or not outdoors:
-            return False
-        fair = [other for other, day in enumerate(draft.days) if self._is_refuge(draft.days[index], day)]
-        moved = False
-        for visit in sorted(outdoors, key=lambda visit: -visit.minutes):
-            indoors = [place for place in self.alike(visit.place) if place.indoor]
-            if any(self._trade(index, visit, other) for other in fair):
-                moved = True
-            elif not visit.wanted and self.substitute(index, visit, indoors, may_shift=True):
-                self.put_in_reserve(visit.place)
-                moved = True
-        return moved
-
-    def finish(self) -> Trip:
-        planned = self._planned()
-        days = self.draft.write_days(self._eateries())
-        booked = {stop.place.id for day in days for stop in day.stops if stop.booked}
-        wanted = {place.id: place for place in self.request.wanted if place.id not in self._set_aside}
-        wanted |= {visit.place.id: visit.place for visit in planned.values() if visit.wanted and not visit.locked}
-        bookings = [booking for booking in self.request.bookings if booking.place.id in booked]
+    def finish(self, eateries: Mapping[str, Sequence[Area]] | None = None) -> Trip:
+        request, planned = self.draft.request, self.planned()
+        days = self.draft.write_days(self._eateries(eateries or {}))
+        wanted = {place.id: place for place in request.wanted if place.id not in self._set_aside}
+        for visits in self.draft.visits:
+            wanted |= {visit.place.id: visit.place for visit in visits if visit.wanted and not visit.locked}
+        bookings = tuple(
+            Booking(place=stop.place, day=day.date, start=clock_time(stop.start))
+            for day in days
+            for stop in day.stops
+            if stop.booked
+        )
         return self.trip.replace(
-            request=self.request.replace(wanted=tuple(wanted.values()), bookings=tuple(bookings)),
+            request=request.replace(wanted=tuple(wanted.values()), bookings=bookings),
             days=days,
             left_out=tuple(entry for place_id, entry in self._left_out.items() if place_id not in planned),
-            reserve=tuple(place for place in self._reserve if place.id not in planned),
+            reserve=tuple({place.id: place for place in self.reserve if place.id not in planned}.values()),
             set_aside=tuple(place for place_id, place in self._set_aside.items() if place_id not in planned),
             revision=self.trip.revision + 1,
         )
 
-    def _planned(self) -> dict[str, Visit]:
-        return {visit.place.id: visit for visits in self.draft.visits for visit in visits}
-
-    def unused(self, city: str) -> list[Place]:
-        planned = self._planned()
-        return [place for place in self._reserve if city in (place.city, "") and place.id not in planned]
-
-    def _start_of(self, index: int, visits: Visits, place: Place) -> float:
-        timing = self.draft.schedulers[index].arrange(visits)
-        return next((slot.start for slot in (timing.slots if timing else ()) if slot.visit.place == place), math.inf)
-
-    def join(self, index: int, others: Visits, place: Place) -> bool:
-        visit = Visit(place, visit_minutes(place))
-        visits = (*others, visit)
-        suitable = index in self.draft.days_for(place) and self.draft.belongs(index, visit, visits)
-        return suitable and self.attempt({index: visits})
-
-    def _is_refuge(self, spoiled: Day, day: Day) -> bool:
-        fetched_at = spoiled.forecast.fetched_at if spoiled.forecast else None
-        is_ahead = fetched_at is None or day.date > local_time(fetched_at, day.city).date()
-        return is_ahead and day.city.key == spoiled.city.key and badness(day.forecast) < 1
-
-    def _trade(self, index: int, visit: Visit, other: int) -> bool:
+    def _claim_free_time(self, index: int, visit: Visit) -> None:
+        """Free time is given up only for a visit that cannot go around it. A booking would merely ignore it."""
         draft = self.draft
-        here = _others(draft.loosened(index), visit)
-        partners = [partner for partner in draft.visits[other] if partner.place.indoor and not partner.locked]
-        for partner in (*partners, *([None] if visit.wanted else [])):
-            change = {
-                index: (*here, partner) if partner else here,
-                other: (*without(draft.visits[other], partner), visit),
-            }
-            if draft.belongs(other, visit, change[other]) and self.attempt(change):
-                if partner is None:
-                    any(self.join(index, here, place) for place in self.alike(visit.place) if place.indoor)
-                return True
-        return False
+        is_blocked = (visit.booked and visit.at is not None) or draft.schedulers[index].arrange((visit,)) is None
+        if is_blocked and draft.request.free and (span := draft.span_alone(index, visit)):
+            draft.follow(give_up(draft.request, index, span))
 
-    def _eateries(self) -> dict[str, list[Area]]:
+    def _settle(self, index: int, fit: Fit, reason: Reason) -> Visits:
+        self.draft.apply({index: fit.visits})
+        for visit in fit.gone:
+            cause = obstacle(self.draft, index, visit)
+            self.leave_out(visit.place, cause if cause and cause != "no_time" else reason)
+        return fit.gone
+
+    def _fills_gap(self, index: int, others: Visits, newcomer: Visit, gone: Visit) -> bool:
+        if gone.held is None or self.draft.refusal({index: (*others, newcomer)}):
+            return False
+        slots = self.draft.timing(index, (*others, newcomer)).slots
+        return any(slot.visit is newcomer and abs(slot.start - gone.held[0]) <= _SAME_TIME_MINUTES for slot in slots)
+
+    def _join(self, index: int, others: Visits, visit: Visit, *, may_shift: bool) -> bool:
+        visits = (*others, visit)
+        suitable = index in self.draft.days_for(visit.place) and self.draft.belongs(index, visit, visits)
+        return suitable and self.attempt({index: visits}, may_shift=may_shift)
+
+    def _eateries(self, given: Mapping[str, Sequence[Area]]) -> dict[str, list[Area]]:
         """A trip keeps only those that it showed; the guide's are always at hand."""
-        areas: dict[str, list[Area]] = {}
+        areas = {key: list(known) for key, known in given.items()}
         for day in self.trip.days:
             guide = find_guide(day.city)
             areas.setdefault(day.city.key, list(guide.food_streets) if guide else []).extend(day.eateries)

@@ -1,27 +1,33 @@
-"""Changes to a plan. Each returns a new trip that keeps every limit, or refuses and says why."""
+"""Changes to a plan's stops. Each returns a new trip that keeps every limit, or refuses and says why.
+
+Days that an edit does not name keep their stops and times.
+"""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+import unicodedata
+from contextlib import suppress
 from dataclasses import replace
 
 from travel_agent.common.folding import fold_name
-from travel_agent.common.record import Record
 from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import find_guide
+from travel_agent.places.hours import DayPart
 from travel_agent.places.place import City, Place
-from travel_agent.trips.draft import badness, without
-from travel_agent.trips.editor import Editor, does_not_fit, place_name
-from travel_agent.trips.frames import forecast_for
-from travel_agent.trips.trip import FreeTime, Trip
-from travel_agent.weather.forecast import Forecast
+from travel_agent.trips.editor import Editor, day_index, does_not_fit, is_locked, place_name
+from travel_agent.trips.frames import minutes_of
+from travel_agent.trips.trip import Trip
+from travel_agent.trips.visit import Visit, is_night_place
+from travel_agent.trips.weather_edits import WeatherOffer, apply_weather_swap, find_weather_offer, refresh_weather
+from travel_agent.trips.windows import DUSK
 
-MAX_NAME_CHARS = 120
+__all__ = [
+    "MAX_NAME_CHARS", "MAX_NOTE_CHARS", "WeatherOffer", "add_stop", "apply_weather_swap", "find_weather_offer",
+    "join_stops", "lock_stop", "move_stop", "named_place", "note_stop", "order_stops", "refresh_weather",
+    "remove_stop", "replace_sold_out", "restore", "set_stop_length", "spare_places", "swap_stop",
+]  # fmt: skip
 
-
-class WeatherOffer(Record):
-    day: dt.date
-    spoiled: tuple[Place, ...]  # The outdoor stops that would leave the day.
-    instead: tuple[Place, ...]
+MAX_NAME_CHARS, MAX_NOTE_CHARS = 120, 200
+_SHORTEST_MINUTES, _LONGEST_MINUTES = 10, 14 * 60
 
 
 def named_place(name: str, city: City) -> Place:
@@ -44,90 +50,50 @@ def spare_places(trip: Trip, city: City) -> list[Place]:
     return list({place.id: place for place in known if place.city == city.key and place.id not in planned}.values())
 
 
-def add_stop(trip: Trip, place: Place, day: dt.date | None = None, *, today: dt.date | None = None) -> Trip:
-    """On a full day it displaces the planner's own choices, which are then listed as left out."""
-    edit = Editor(trip, filling=day)
-    visit = edit.admit(place)
-    indexes = edit.draft.days_for(place)
+def add_stop(
+    trip: Trip,
+    place: Place,
+    day: dt.date | None = None,
+    *,
+    today: dt.date | None = None,
+    at: dt.time | None = None,
+    part: DayPart | None = None,
+    booked: bool = False,
+    again: bool = False,
+) -> Trip:
+    """With no day, it goes where it upsets least."""
+    edit = Editor(trip)
+    visit = _with_time(edit.admit(place, again=again, booked=booked), at, part, booked=booked)
     if day:
-        indexes = [index for index in indexes if index == edit.day_index(day)]
-    elif today and indexes and not (indexes := [index for index in indexes if trip.days[index].date >= today]):
+        if (index := day_index(trip, day)) in edit.days_of(place.id):
+            raise does_not_fit(place, "repeat")
+        edit.place(index, visit)
+        return edit.finish()
+    indexes = edit.draft.days_for(place)
+    if today and indexes and not (indexes := [index for index in indexes if trip.days[index].date >= today]):
         raise RefusalError("trips.passed", day=trip.days[-1].date.isoformat())
-    edit.insert(visit, indexes)
+    edit.place_on_best(visit, indexes)
     return edit.finish()
 
 
-def remove_stop(trip: Trip, place_id: str) -> Trip:
+def remove_stop(trip: Trip, place_id: str, *, on: dt.date | None = None) -> Trip:
     edit = Editor(trip)
-    index, visit = edit.find(place_id)
+    index, visit = edit.find(place_id, on)
     edit.take_out(index, visit)
     edit.set_aside(visit.place)
     return edit.finish()
 
 
-def lighten_day(trip: Trip, day: dt.date) -> Trip:
-    """Drops the least known of the planner's own choices, and never the day's only stop."""
+def swap_stop(
+    trip: Trip, place_id: str, replacement: Place | None = None, *, easier: bool = False, on: dt.date | None = None
+) -> Trip:
     edit = Editor(trip)
-    visits = edit.draft.visits[edit.day_index(day)]
-    spare = [visit.place for visit in visits if not (visit.wanted or visit.locked)]
-    if not spare or len(visits) < 2:
-        raise RefusalError("trips.nothing_to_drop")
-    return remove_stop(trip, min(reversed(spare), key=lambda place: place.popularity or 3).id)
-
-
-def fill_day(trip: Trip, day: dt.date) -> Trip:
-    """Adds the best unused place that fits, and displaces none."""
-    edit = Editor(trip, filling=day)
-    index = edit.day_index(day)
-    if not any(edit.join(index, edit.draft.visits[index], place) for place in edit.unused(trip.days[index].city.key)):
-        raise RefusalError("trips.nothing_to_add")
-    return edit.finish()
-
-
-def keep_free(trip: Trip, times: Sequence[FreeTime]) -> Trip:
-    """The other stops keep their times. A stop that was asked for goes to another time, if one can hold it."""
-    request = trip.request.replace(free=tuple(dict.fromkeys((*trip.request.free, *times))))
-    edit, displaced = Editor(trip.replace(request=request)), []
-    for free in times:
-        edit.day_index(request.start + dt.timedelta(days=free.day or 0))  # Refuses a day outside the trip.
-    asked = request.replace(free=tuple(times))
-    for index, day in enumerate(trip.days):
-        spans = asked.free_spans(day.date)
-        clashing = [stop for stop in day.stops if any(stop.start < end and begin < stop.end for begin, end in spans)]
-        visits = [edit.find(stop.place.id)[1] for stop in clashing]  # Refuses a locked one.
-        if visits:
-            edit.take_out(index, *visits)
-        displaced += visits
-    for visit in displaced:
-        if not visit.wanted:
-            edit.put_in_reserve(visit.place)
-        elif edit.draft.insert_wanted(visit, edit.draft.days_for(visit.place)):
-            edit.leave_out(visit.place, "kept_free")
-    return edit.finish()
-
-
-def trade_days(trip: Trip, first: dt.date, second: dt.date) -> Trip:
-    edit = Editor(trip)
-    one, other = edit.day_index(first), edit.day_index(second)
-    change = {one: edit.draft.visits[other], other: edit.draft.visits[one]}
-    for index, visits in change.items():
-        for visit in visits:
-            edit.find(visit.place.id)  # Refuses a locked stop.
-            is_there = index in edit.draft.days_for(visit.place)
-            if reason := edit.draft.bar(index, visit.place) if is_there else "elsewhere":
-                raise does_not_fit(visit.place, reason)
-    if not edit.attempt(change):
-        raise RefusalError("trips.days_do_not_trade")
-    return edit.finish()
-
-
-def swap_stop(trip: Trip, place_id: str, replacement: Place | None = None, *, easier: bool = False) -> Trip:
-    edit = Editor(trip)
-    index, visit = edit.find(place_id)
+    index, visit = edit.find(place_id, on)
     if replacement:
         newcomer = edit.admit(replacement)
-        edit.draft.apply({index: without(edit.draft.visits[index], visit)})
-        edit.insert(newcomer, [index] if index in edit.draft.days_for(replacement) else [])
+        edit.take_out(index, visit)
+        if not _take_over_time(edit, index, newcomer, visit):
+            edit.place(index, newcomer)
     else:
         alike = [place for place in edit.alike(visit.place) if place.effort == "easy" or not easier]
         if not edit.substitute(index, visit, alike, may_shift=True):
@@ -136,45 +102,111 @@ def swap_stop(trip: Trip, place_id: str, replacement: Place | None = None, *, ea
     return edit.finish()
 
 
-def replace_sold_out(trip: Trip, place_id: str) -> Trip:
+def replace_sold_out(trip: Trip, place_id: str, *, on: dt.date | None = None) -> Trip:
     """The other stops keep their times. Where nothing fits between them, the gap stays."""
     edit = Editor(trip)
-    index, visit = edit.find(place_id, even_locked=True)
+    index, visit = edit.find(place_id, on, even_locked=True)
+    unavailable = (*trip.request.unavailable, (place_id, trip.days[index].date))
+    edit.draft.follow(trip.request.replace(unavailable=unavailable))
     if not edit.substitute(index, visit, edit.alike(visit.place), may_shift=False):
         edit.take_out(index, visit)
     edit.leave_out(visit.place, "sold_out")
     edit.top_up(index)
-    unavailable = (*trip.request.unavailable, (place_id, trip.days[index].date))
-    edit.request = edit.request.replace(unavailable=unavailable)
     return edit.finish()
 
 
-def move_stop(trip: Trip, place_id: str, day: dt.date) -> Trip:
-    """A stop that it displaces takes its old day, if it can."""
-    edit = Editor(trip, filling=day)
-    index, visit = edit.find(place_id)
-    target = edit.day_index(day)
-    if target == index:
-        return trip
-    same_city = trip.days[target].city.key == trip.days[index].city.key
-    edit.take_out(index, visit)
-    for displaced in edit.insert(replace(visit, wanted=True), [target] if same_city else []):
-        visits = (*edit.draft.loosened(index), displaced)
-        if edit.draft.belongs(index, displaced, visits):
-            edit.attempt({index: visits})
-    return edit.finish()
-
-
-def lock_stop(trip: Trip, place_id: str, locked: bool = True) -> Trip:
-    """Unlocking a booked stop gives up its slot."""
+def move_stop(
+    trip: Trip,
+    place_id: str,
+    day: dt.date | None = None,
+    *,
+    on: dt.date | None = None,
+    at: dt.time | None = None,
+    part: DayPart | None = None,
+    booked: bool = False,
+) -> Trip:
+    """To another day, time or part of the day. A booked stop takes its booking along."""
     edit = Editor(trip)
-    index, _ = edit.find(place_id, even_locked=True)
-    stops = tuple(
-        stop.replace(locked=locked, booked=stop.booked and locked) if stop.place.id == place_id else stop
-        for stop in trip.days[index].stops
-    )
-    days = (*trip.days[:index], trip.days[index].replace(stops=stops), *trip.days[index + 1 :])
-    return Editor(trip.replace(days=days)).finish()
+    has_time = at is not None or part is not None
+    if day and on is None and (has_time or booked) and day_index(trip, day) in edit.days_of(place_id):
+        on = day
+    index, visit = edit.find(place_id, on, even_locked=True)
+    target = day_index(trip, day) if day else index
+    if target == index and not has_time:
+        return _change_stop(trip, place_id, on, locked=True, booked=True) if booked else trip
+    if visit.locked and not (visit.booked or visit.timed or booked):
+        raise is_locked(visit.place)
+    moved = visit.requested() if target == index else replace(visit.requested(), held=None, had_lunch=False)
+    if not has_time and (visit.at is not None or visit.part):
+        with suppress(RefusalError):  # The time that was set comes along, if it holds on that day too.
+            edit.gather(target, (index, replace(moved, locked=visit.locked or booked, booked=visit.booked or booked)))
+            return edit.finish()
+        edit = Editor(trip)
+    edit.gather(target, (index, _with_time(moved, at, part, booked=booked)))
+    return edit.finish()
+
+
+def order_stops(trip: Trip, first: str | None, then: str | None, *, on: dt.date | None = None) -> Trip:
+    """`first` comes before `then`. Alone, `first` opens its day and `then` ends it."""
+    edit = Editor(trip)
+    if first is None or then is None:
+        index, visit = edit.find(first or then or "", on, even_locked=True)
+        edit.place(index, replace(_staying(visit), edge="first" if first else "last"))
+        return edit.finish()
+    (index, one), (target, other) = _find_pair(edit, first, then, on)
+    if index < target:
+        return trip
+    edit.gather(target, (index, _bound_for(target, index, one)), (target, replace(_staying(other), after=first)))
+    return edit.finish()
+
+
+def join_stops(
+    trip: Trip, place_id: str, other_id: str, day: dt.date | None = None, *, on: dt.date | None = None
+) -> Trip:
+    """Both on one day: the one given, or else the other's, or failing that the place's."""
+    pair = _find_pair(Editor(trip), place_id, other_id, on)
+    refusals = []
+    for target in [day_index(trip, day)] if day else [pair[1][0], pair[0][0]]:
+        if all(index == target for index, _ in pair):
+            return trip
+        edit = Editor(trip)
+        try:
+            edit.gather(target, *((index, _bound_for(target, index, visit)) for index, visit in pair))
+        except RefusalError as refusal:
+            refusals.append(refusal)
+        else:
+            return edit.finish()
+    raise refusals[0]
+
+
+def set_stop_length(trip: Trip, place_id: str, minutes: int, *, on: dt.date | None = None) -> Trip:
+    """It keeps its start if it can, and a locked stop always does."""
+    if not _SHORTEST_MINUTES <= minutes <= _LONGEST_MINUTES:
+        raise RefusalError("trips.bad_length", least=_SHORTEST_MINUTES, most=_LONGEST_MINUTES // 60)
+    edit = Editor(trip)
+    index, visit = edit.find(place_id, on, even_locked=True)
+    held = visit.held and (visit.held[0], visit.held[0] + minutes)
+    edit.place(index, replace(_staying(visit), minutes=minutes, length=minutes, shortest=None, held=held))
+    return edit.finish()
+
+
+def note_stop(trip: Trip, place_id: str, note: str, *, on: dt.date | None = None) -> Trip:
+    """An empty note removes the old one."""
+    note = " ".join("".join(" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in note).split())
+    if len(note) > MAX_NOTE_CHARS:
+        raise RefusalError("trips.long_note", most=MAX_NOTE_CHARS)
+    return _change_stop(trip, place_id, on, note=note)
+
+
+def lock_stop(trip: Trip, place_id: str, locked: bool = True, *, on: dt.date | None = None) -> Trip:
+    """Unlocking a booked stop gives up its slot."""
+    if locked:
+        return _change_stop(trip, place_id, on, locked=True)
+    edit = Editor(_change_stop(trip, place_id, on, locked=False, booked=False).replace(revision=trip.revision))
+    index, _ = edit.find(place_id, on)
+    if edit.draft.refusal({index: edit.draft.visits[index]}):  # Only its lock excused it from a limit.
+        edit.mend(index, "no_time")
+    return edit.finish()
 
 
 def restore(trip: Trip, before: Trip, after: Trip) -> Trip:
@@ -186,31 +218,44 @@ def restore(trip: Trip, before: Trip, after: Trip) -> Trip:
     return before.replace(days=days, revision=trip.revision + 1)
 
 
-def refresh_weather(trip: Trip, forecasts: Mapping[dt.date, Forecast]) -> tuple[Trip, WeatherOffer | None]:
-    """The stops stay. The offer is for the first day that got worse and can be mended."""
-    days = tuple(day.replace(forecast=forecast_for(day.date, day.city, forecasts) or day.forecast) for day in trip.days)
-    fresh = trip.replace(days=days)
-    for old, new in zip(trip.days, days, strict=True):
-        if int(badness(new.forecast)) > int(badness(old.forecast)) and (offer := find_weather_offer(fresh, new.date)):
-            return fresh, offer
-    return fresh, None
+def _change_stop(trip: Trip, place_id: str, on: dt.date | None, **changes: object) -> Trip:
+    """For what has no bearing on the day's times."""
+    index, _ = Editor(trip).find(place_id, on, even_locked=True)
+    day = trip.days[index]
+    stops = tuple(stop.replace(**changes) if stop.place.id == place_id else stop for stop in day.stops)
+    return Editor(trip.replace(days=(*trip.days[:index], day.replace(stops=stops), *trip.days[index + 1 :]))).finish()
 
 
-def find_weather_offer(trip: Trip, day: dt.date) -> WeatherOffer | None:
-    edit = Editor(trip)
-    index = edit.day_index(day)
-    if not edit.shelter(index):
-        return None
-    before, after = [stop.place for stop in trip.days[index].stops], [visit.place for visit in edit.draft.visits[index]]
-    return WeatherOffer(
-        day=day,
-        spoiled=tuple(place for place in before if place not in after),
-        instead=tuple(place for place in after if place not in before),
-    )
+def _with_time(visit: Visit, at: dt.time | None, part: DayPart | None, *, booked: bool) -> Visit:
+    start = None if at is None else minutes_of(at)
+    visit = replace(visit, at=start, part=None if at else part, timed=at is not None, held=None if at else visit.held)
+    return replace(visit, locked=True, booked=True) if booked else visit
 
 
-def apply_weather_swap(trip: Trip, day: dt.date) -> Trip:
-    edit = Editor(trip)
-    if not edit.shelter(edit.day_index(day)):
-        raise RefusalError("trips.no_shelter")
-    return edit.finish()
+def _take_over_time(edit: Editor, index: int, newcomer: Visit, gone: Visit) -> bool:
+    start = gone.held[0] if gone.held else 0
+    if index not in edit.draft.days_for(newcomer.place) or (is_night_place(newcomer.place) and start < DUSK):
+        return False
+    return edit.attempt({index: (*edit.draft.visits[index], replace(newcomer, at=start, timed=gone.timed))})
+
+
+def _find_pair(edit: Editor, one: str, other: str, on: dt.date | None) -> list[tuple[int, Visit]]:
+    """Of places that are visited twice, the visits that share a day."""
+    if one == other:
+        raise RefusalError("trips.same_stop")
+    shared = [index for index in edit.days_of(one) if index in edit.days_of(other)]
+    on = on or (edit.trip.days[shared[0]].date if shared else None)
+    is_there = on is not None and day_index(edit.trip, on) in edit.days_of(other)
+    return [edit.find(one, on, even_locked=True), edit.find(other, on if is_there else None, even_locked=True)]
+
+
+def _staying(visit: Visit) -> Visit:
+    return visit.requested().released()
+
+
+def _bound_for(target: int, index: int, visit: Visit) -> Visit:
+    if index == target:
+        return _staying(visit)
+    if visit.locked:
+        raise is_locked(visit.place)
+    return visit.requested().uprooted()

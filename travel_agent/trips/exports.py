@@ -11,6 +11,7 @@ from travel_agent.common.texts import Lang, say
 from travel_agent.places.links import map_url
 from travel_agent.settings.values import TemperatureUnit
 from travel_agent.trips import wording
+from travel_agent.trips.frames import travel_blocks
 from travel_agent.trips.reminders import Reminder
 from travel_agent.trips.routes import leg_url
 from travel_agent.trips.trip import Block, Day, Stop, Trip
@@ -109,12 +110,13 @@ def _day_events(lang: Lang, trip: Trip, day: Day) -> list["Event"]:
 
     events = [
         event_for(block, f"{block.kind} {day.date}", wording.describe_block(lang, day, block))
-        for block in day.blocks
-        if block.kind in ("arrival", "transfer", "departure")
+        for block in travel_blocks(day)
     ]
     for stop in day.stops:
         place = stop.place
-        event = event_for(stop, place.id, place.name(lang))
+        # A place's first visit keeps its event when it moves to another day.
+        earlier = sum(other.place.id == place.id and on.date < day.date for on, other in trip.stops())
+        event = event_for(stop, f"{place.id} {earlier}" if earlier else place.id, place.name(lang))
         travel = [wording.describe_travel(lang, stop.travel)] if stop.travel else []
         notes = SEPARATOR.join(wording.stop_notes(lang, trip, day, stop))
         event.add("description", "\n".join([notes, *stop_details(lang, stop), *travel, leg_url(day, stop)]))

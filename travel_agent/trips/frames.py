@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from travel_agent.common.texts import RefusalError
 from travel_agent.places.hours import DAY_MINUTES
 from travel_agent.places.place import City, Located, Place
-from travel_agent.trips.pace import pace_of
+from travel_agent.trips.pace import first_stop_on
 from travel_agent.trips.travel import estimate_transfer, round_up
 from travel_agent.trips.trip import Block, Day, TripRequest
 from travel_agent.weather.forecast import Forecast
@@ -26,34 +26,64 @@ def frame_days(
     dated = request.dated_cities()
     if dated[-1][0] < local_time(now, dated[-1][1]).date():
         raise RefusalError("trips.passed", day=dated[-1][0].isoformat())
-    if len(dated) == 1 and request.arrival and request.departure and request.departure <= request.arrival:
-        raise RefusalError("trips.leaves_before_arriving")
-    days: list[Day] = []
+    days = []
     for date, city in dated:
-        blocks = []
-        if not days and request.arrival:
-            arrives = minutes_of(request.arrival)
-            blocks.append(Block(kind="arrival", start=arrives, end=min(arrives + ARRIVAL_MINUTES, DAY_MINUTES)))
-        if days and days[-1].city.key != city.key:
-            leaves = pace_of(request).first_stop
-            minutes = estimate_transfer(days[-1].city, city, request.limits.transport_mode, date)
-            blocks.append(Block(kind="transfer", start=leaves, end=min(leaves + minutes, DAY_MINUTES)))
-        earliest = max([_time_gone(date, city, now), *(block.end for block in blocks)])
-        latest = DAY_MINUTES
-        if date == dated[-1][0] and request.departure:
-            latest = max(minutes_of(request.departure) - DEPARTURE_MINUTES, 0)
-            blocks.append(Block(kind="departure", start=latest, end=minutes_of(request.departure)))
         day = Day(
             date=date,
             city=city,
-            earliest=earliest,
-            latest=latest,
+            earliest=_time_gone(date, city, now),
+            latest=DAY_MINUTES,
             base=_find_base(request.stay, city, candidates.get(city.key, ())),
             forecast=forecast_for(date, city, forecasts),
-            blocks=tuple(blocks),
         )
-        days.append(day)
+        days.append(_with_travel(day, request))
     return days
+
+
+def reframe(day: Day, request: TripRequest, planned_at: dt.datetime) -> Day:
+    """The day with the request's arrival, transfer and departure. Its stops may no longer fit."""
+    travel_ends = max((block.end for block in day.blocks if block.kind in ("arrival", "transfer")), default=0)
+    gone = day.earliest if day.earliest > travel_ends else _time_gone(day.date, day.city, planned_at)
+    return _with_travel(day.replace(earliest=gone, latest=DAY_MINUTES), request)
+
+
+def travel_blocks(day: Day) -> list[Block]:
+    return [block for block in day.blocks if block.kind in ("arrival", "transfer", "departure")]
+
+
+def is_near(stay: Located, centre: Located) -> bool:
+    km = stay.distance_km(centre)
+    return km is not None and km <= _SAME_CITY_KM
+
+
+def _with_travel(day: Day, request: TripRequest) -> Day:
+    index = (day.date - request.start).days
+    times = (request.arrival_times().get(index), request.departure_times().get(index))
+    arrives, leaves = (None if time is None else minutes_of(time) for time in times)
+    origin = request.dated_cities()[max(index - 1, 0)][1]
+    blocks = []
+    if origin.key != day.city.key:
+        sets_out = None
+        # On a day that changes city, a departure is from the city before.
+        if leaves is not None and index < request.last_index and (arrives is None or leaves < arrives):
+            sets_out, leaves = leaves, None
+        if arrives is None:
+            start = first_stop_on(request, day.date) if sets_out is None else sets_out
+            minutes = estimate_transfer(origin, day.city, request.limits.transport_mode, day.date)
+            blocks.append(Block(kind="transfer", start=start, end=min(start + minutes, DAY_MINUTES)))
+        elif sets_out is not None:
+            blocks.append(Block(kind="transfer", start=sets_out, end=arrives))
+    if arrives is not None:
+        if leaves is not None and leaves <= arrives:
+            raise RefusalError("trips.leaves_before_arriving")
+        blocks.append(Block(kind="arrival", start=arrives, end=min(arrives + ARRIVAL_MINUTES, DAY_MINUTES)))
+    earliest, latest = max([day.earliest, *(block.end for block in blocks)]), DAY_MINUTES
+    if leaves is not None:
+        latest = max(leaves - DEPARTURE_MINUTES, 0)
+        blocks.append(Block(kind="departure", start=latest, end=leaves))
+    meals = [block for block in day.blocks if block not in travel_blocks(day)]
+    blocks = sorted(blocks + meals, key=lambda block: block.start)
+    return day.replace(earliest=earliest, latest=latest, blocks=tuple(blocks))
 
 
 def forecast_for(date: dt.date, city: City, forecasts: Mapping[dt.date, Forecast]) -> Forecast | None:
@@ -73,6 +103,10 @@ def minutes_of(time: dt.time) -> int:
     return time.hour * 60 + time.minute
 
 
+def clock_time(minutes: int) -> dt.time:
+    return dt.time(*divmod(minutes, 60))
+
+
 def _time_gone(date: dt.date, city: City, now: dt.datetime) -> int:
     local = local_time(now, city)
     if date != local.date():
@@ -88,5 +122,4 @@ def _find_base(stay: Located | None, city: City, places: Sequence[Place]) -> Loc
         centre = Located(latitude=city.latitude, longitude=city.longitude)
     elif latitudes and longitudes:
         centre = Located(latitude=median(latitudes), longitude=median(longitudes))
-    km = stay.distance_km(centre or stay) if stay else None
-    return stay if km is not None and km <= _SAME_CITY_KM else centre
+    return stay if stay and is_near(stay, centre or stay) else centre

@@ -1,5 +1,6 @@
 """How full a day may be."""
 
+import datetime as dt
 from typing import NamedTuple
 
 from travel_agent.common.preferences import Effort
@@ -40,3 +41,9 @@ def pace_of(request: TripRequest) -> Pace:
         level = "moderate"
     pace, start = _PACES[level], request.day_start
     return pace._replace(first_stop=start.hour * 60 + start.minute) if start else pace
+
+
+def first_stop_on(request: TripRequest, day: dt.date) -> int:
+    """An earliest start that the traveller gave is also when they mean to begin."""
+    starts = (free.span[1] for free in request.free_on(day) if free.kind == "before")
+    return max(starts, default=pace_of(request).first_stop)

@@ -12,10 +12,10 @@ from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import Area, find_guide
 from travel_agent.places.hours import DAY_MINUTES, open_spans
 from travel_agent.places.place import City, Place
-from travel_agent.trips.draft import Change, Draft, exposure, without
+from travel_agent.trips.draft import Change, Draft, exposure
 from travel_agent.trips.frames import frame_days, minutes_of
-from travel_agent.trips.schedule import Visit, visit_minutes
 from travel_agent.trips.trip import MAX_DAYS, Booking, LeftOut, Leg, Reason, Trip, TripRequest
+from travel_agent.trips.visit import Visit, visit_minutes, without
 from travel_agent.weather.forecast import Forecast
 
 MAX_CANDIDATES, MAX_RESERVE = 200, 60  # For each city.
@@ -27,8 +27,8 @@ _WORTH_A_DAY = 85
 
 def split_days(cities: Sequence[City], total_days: int) -> tuple[Leg, ...]:
     """Evenly, in the order given. Days left over go to the cities with most to see."""
-    _check_size([1] * len(cities))
-    _check_size([total_days])
+    check_size([1] * len(cities))
+    check_size([total_days])
     if total_days < len(cities):
         raise RefusalError("trips.too_many_cities", cities=len(cities), days=total_days)
     share, extra = divmod(total_days, len(cities))
@@ -46,17 +46,16 @@ def plan_trip(
     now: dt.datetime,
 ) -> Trip:
     """`candidates` and `eateries` go by `City.key`. Candidates come best first and already pass dislikes and needs."""
-    _check_size([leg.days for leg in request.legs])
+    check_size([leg.days for leg in request.legs])
     draft = Draft(request, frame_days(request, candidates, forecasts, now))
     left_out = _place_wishes(draft)
     wished = {place.id for place in request.wanted} | {booking.place.id for booking in request.bookings}
     reserve: list[Place] = []
     for key in dict.fromkeys(leg.city.key for leg in request.legs):
         ranked = {place.id: place.replace(city=key) for place in candidates.get(key, ())[:MAX_CANDIDATES]}
-        unused = _CityPlanner(draft, key, [place for place in ranked.values() if place.id not in wished]).plan()
+        days = [index for index, day in enumerate(draft.days) if day.city.key == key]
+        reserve += worth_keeping(fill_days(draft, days, [place for place in ranked.values() if place.id not in wished]))
         wished.update(ranked)
-        # Amap's terms allow keeping only what was shown.
-        reserve += [place for place in unused if place.source != "amap"][:MAX_RESERVE]
     return Trip(
         id=secrets.token_hex(4),
         created_at=now,
@@ -67,7 +66,17 @@ def plan_trip(
     )
 
 
-def _check_size(days: Sequence[int]) -> None:
+def fill_days(draft: Draft, days: Sequence[int], ranked: Sequence[Place]) -> list[Place]:
+    """Plans these days of one city, and returns the places not used."""
+    return _CityPlanner(draft, days, ranked).plan()
+
+
+def worth_keeping(unused: Iterable[Place]) -> list[Place]:
+    """A city's reserve. Amap's terms allow keeping only what was shown."""
+    return [place for place in unused if place.source != "amap"][:MAX_RESERVE]
+
+
+def check_size(days: Sequence[int]) -> None:
     if not days:
         raise RefusalError("trips.no_city")
     if min(days) < 1 or sum(days) > MAX_DAYS:
@@ -122,9 +131,8 @@ def _worth(place: Place, rank: int) -> float:
 class _CityPlanner:
     """Fills one city's days greedily, best place on its best day, then trades stops between days."""
 
-    def __init__(self, draft: Draft, key: str, ranked: Sequence[Place]) -> None:
-        self._draft = draft
-        self._days = [index for index, day in enumerate(draft.days) if day.city.key == key]
+    def __init__(self, draft: Draft, days: Sequence[int], ranked: Sequence[Place]) -> None:
+        self._draft, self._days = draft, days
         self._unused = {Visit(place, visit_minutes(place)): _worth(place, rank) for rank, place in enumerate(ranked)}
         self._outings = [visit for visit in self._unused if draft.takes_day(self._days[0], visit)]
 

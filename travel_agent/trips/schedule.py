@@ -1,42 +1,43 @@
 """Putting one day's visits in order and on the clock."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from travel_agent.places.hours import DAY_MINUTES, Span, open_spans
 from travel_agent.places.place import Located, Place
-from travel_agent.trips.pace import pace_of
+from travel_agent.trips.frames import travel_blocks
+from travel_agent.trips.pace import first_stop_on, pace_of
 from travel_agent.trips.travel import Hop, estimate_hop
 from travel_agent.trips.trip import Block, Day, Stop, Travel, TripRequest
+from travel_agent.trips.visit import LONG_VISIT_MINUTES, Visit, Visits
+from travel_agent.trips.windows import DINNER, DUSK, Choice, find_choices
 
-DEFAULT_VISIT_MINUTES = 90
-LONG_VISIT_MINUTES = 240  # A longer visit has its lunch on site.
 DISTANT_KM = 25
 MEAL_MINUTES, REST_MINUTES = 60, 90
 _EARLY_LUNCH, _LUNCH, _NOON, _LATE_LUNCH, LAST_LUNCH = 11 * 60, 11 * 60 + 30, 12 * 60, 13 * 60, 13 * 60 + 45
-_DINNER, _DUSK, _NIGHT, _LAST_DINNER = 17 * 60, 18 * 60, 19 * 60, 19 * 60 + 30
-_USUAL_HOURS, _USUAL_NIGHT_HOURS = (9 * 60, 17 * 60 + 30), (19 * 60, 23 * 60)
+_LAST_SHIFTED_LUNCH, _LAST_DINNER = 14 * 60 + 30, 19 * 60 + 30
 _EARLY_START_MINUTES = 60
-_FINE_AFTER_DARK = {"nightlife", "food", "shopping", "performance"}
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Visit:
-    place: Place
-    minutes: int
-    wanted: bool = False  # The traveller's own choice, not the planner's.
-    at: int | None = None  # A start that may not move.
-    locked: bool = False
-    booked: bool = False
+# In minutes of travel. No saving in travel is worth retiming a stop, and retiming several is worth a lunch hour.
+_RETIMING_COST, _BOOKED_LUNCH_COST, _SNACK_COST = 400, 200, 2500
 
 
 class Slot(NamedTuple):
     visit: Visit
     start: int
+    end: int
     hop: Hop | None
     includes_lunch: bool
+
+    @property
+    def is_retimed(self) -> bool:
+        return self.visit.held is not None and self.start != self.visit.held[0]
+
+    @property
+    def is_strained(self) -> bool:
+        """Newly cut short, or newly made to include lunch."""
+        visit = self.visit
+        is_cut = self.end - self.start < visit.minutes and (self.start, self.end) != visit.held
+        return is_cut or (self.includes_lunch and not (visit.had_lunch or _is_lunch_place(visit)))
 
 
 class Timing(NamedTuple):
@@ -44,14 +45,16 @@ class Timing(NamedTuple):
     slots: tuple[Slot, ...]
     lunch: int | None
 
+    @property
+    def is_retimed(self) -> bool:
+        return any(slot.is_retimed for slot in self.slots)
 
-def visit_minutes(place: Place) -> int:
-    return place.visit_minutes or DEFAULT_VISIT_MINUTES
+    @property
+    def is_strained(self) -> bool:
+        return any(slot.is_strained for slot in self.slots)
 
 
-def is_night_place(place: Place) -> bool:
-    unlisted_show = place.hours is None and place.categories[:1] == ("performance",)
-    return unlisted_show or "nightlife" in place.categories[:2]
+_Branch = tuple[float, Slot, int | None]  # Its cost, the next slot, and the start of a lunch just before it.
 
 
 class Scheduler:
@@ -61,13 +64,16 @@ class Scheduler:
         self._day, self._request, self._pace = day, request, pace_of(request)
         self._pause = MEAL_MINUTES + (REST_MINUTES if request.midday_rest else 0)
         self._needs_lunch = day.earliest <= LAST_LUNCH and day.latest > _LATE_LUNCH
-        self._starts_at_base = day.earliest > 0 or day.base == request.stay
+        self._starts_at_base = day.earliest > 0 or day.base == request.stay or bool(day.base and day.base.name("en"))
+        self._first_stop = first_stop_on(request, day.date)
         self._head_start = 0 if request.day_start else _EARLY_START_MINUTES
         self._travels_before_lunch = day.earliest < _LUNCH
         self._hops: dict[tuple[int, int], Hop] = {}
-        self._windows: dict[Visit, list[Span]] = {}
+        self._choices: dict[Visit, list[Choice]] = {}
         self._timings: dict[frozenset[Visit], Timing | None] = {frozenset(): Timing(0, (), None)}
         self._best: Timing | None = None
+        self._reached: dict[tuple[Visits, Visit, bool], list[tuple[int, float]]] = {}
+        self._is_edit, self._last_lunch = False, LAST_LUNCH
 
     def hop(self, origin: Located, target: Located) -> Hop:
         # Hashing a record reads every field. The draft keeps its places alive, so their identities are safe keys.
@@ -86,27 +92,35 @@ class Scheduler:
         waiting = tuple(visits)
         key = frozenset(waiting)
         if key not in self._timings:
-            self._best = None
-            if all(map(self._starts, waiting)):
+            self._best, self._reached = None, {}
+            # Lunch gives way to an edit, but never to the planner.
+            self._is_edit = any(visit.asked or visit.held for visit in waiting)
+            self._last_lunch = _LAST_SHIFTED_LUNCH if self._is_edit else LAST_LUNCH
+            if all(map(self._choices_of, waiting)):
                 self._search(waiting, (), self._day.earliest, 0, None, hungry=self._needs_lunch)
             self._timings[key] = self._best
         return self._timings[key]
 
     def write(self, timing: Timing) -> Day:
         """The day, with these stops and their meals."""
-        blocks = [block for block in self._day.blocks if block.kind in ("arrival", "transfer", "departure")]
+        blocks = travel_blocks(self._day)
         stops: list[Stop] = []
-        for visit, start, hop, includes_lunch in timing.slots:
+        for slot in timing.slots:
+            visit, start, end, hop, includes_lunch = slot
             arrives = min(start, timing.lunch) if timing.lunch and not stops and self._travels_before_lunch else start
             stop = Stop(
                 place=visit.place,
                 start=start,
-                end=start + visit.minutes,
+                end=end,
                 travel=hop and Travel(start=arrives - hop.minutes, **hop._asdict()),
                 locked=visit.locked,
                 booked=visit.booked,
                 check_hours=open_spans(visit.place, self._day.city, self._day.date) is None,
                 includes_lunch=includes_lunch,
+                timed=visit.timed and not slot.is_retimed,
+                part=visit.part,
+                length=visit.length,
+                note=visit.note,
             )
             stops.append(stop)
         if timing.lunch is not None:
@@ -117,54 +131,76 @@ class Scheduler:
         return self._day.replace(stops=tuple(stops), blocks=tuple(sorted(blocks, key=lambda block: block.start)))
 
     def _search(
-        self,
-        waiting: tuple[Visit, ...],
-        slots: tuple[Slot, ...],
-        clock: int,
-        cost: float,
-        lunch: int | None,
-        *,
-        hungry: bool,
+        self, waiting: Visits, slots: tuple[Slot, ...], clock: int, cost: float, lunch: int | None, *, hungry: bool
     ) -> None:
-        if hungry and clock > LAST_LUNCH:
+        if hungry and clock > self._last_lunch:
             return
         if not waiting:
             self._finish(slots, clock, cost, lunch, hungry=hungry)
             return
+        if self._is_edit and slots:
+            # An edit has several starts to try for each visit, which would multiply without this.
+            reached = self._reached.setdefault((waiting, slots[-1].visit, hungry), [])
+            if any(earlier <= clock and cheaper <= cost for earlier, cheaper in reached):
+                return
+            reached.append((clock, cost))
         previous = slots[-1].visit.place if slots else None
-        branches = []
-        for index, visit in enumerate(waiting):
-            hop = self.hop(previous, visit.place) if previous else self._first_hop(visit.place)
-            travel = hop.minutes if hop else 0
-            leaves = clock
-            if previous is None and visit.at is None:
-                leaves = max(clock, self._pace.first_stop - min(travel, self._head_start))
-            start = self._find_start(visit, leaves, travel, previous)
-            if start is None:
+        branches: list[_Branch] = []
+        for visit in waiting:
+            ways = list(self._branches(visit, previous, clock, hungry=hungry))
+            if not ways:
                 return  # The day only gets later, so no order from here can hold this visit.
-            on_site = hungry and _has_lunch_on_site(visit, start)
-            # A booked visit gives up its lunch hour only when nothing else works.
-            extra = self._price(visit, start, leaves, travel) + (200 if on_site and visit.booked else 0)
-            branches.append((extra, index, Slot(visit, start, hop, on_site), lunch, hungry and not on_site))
-            before = travel if previous is None and self._travels_before_lunch else 0
-            if hungry and (meal := self._find_lunch(visit, leaves + before, travel - before)) is not None:
-                start = self._find_start(visit, meal + self._pause, travel - before, previous)
-                if start is not None:
-                    extra = self._price(visit, start, leaves + self._pause, travel) + _lateness(meal)
-                    branches.append((extra, index, Slot(visit, start, hop, False), meal, False))
+            if not self._is_edit or _may_be_next(visit, waiting):
+                branches += ways
         branches.sort(key=lambda branch: branch[0])
-        for extra, index, slot, meal, still_hungry in branches:
+        for extra, slot, meal in branches:
             if self._best and cost + extra >= self._best.cost:
                 break
-            rest, ends = waiting[:index] + waiting[index + 1 :], slot.start + slot.visit.minutes
-            self._search(rest, (*slots, slot), ends, cost + extra, meal, hungry=still_hungry)
+            rest = tuple(visit for visit in waiting if visit is not slot.visit)
+            still_hungry = hungry and meal is None and not slot.includes_lunch
+            self._search(rest, (*slots, slot), slot.end, cost + extra, meal or lunch, hungry=still_hungry)
+
+    def _branches(self, visit: Visit, previous: Place | None, clock: int, *, hungry: bool) -> Iterator[_Branch]:
+        """The ways in which the visit can come next."""
+        hop = self.hop(previous, visit.place) if previous else self._first_hop(visit.place)
+        travel = hop.minutes if hop else 0
+        before = travel if previous is None and self._travels_before_lunch else 0
+        for choice in self._choices_of(visit):
+            leaves = clock
+            if previous is None and not choice.is_exact:
+                leaves = max(clock, self._first_stop - min(travel, self._head_start))
+            span = _find_span(visit, choice, leaves, travel, previous)
+            if span is None:
+                continue
+            price = self._price(visit, choice, span, leaves, travel)
+            at_midday = hungry and span[0] <= _LATE_LUNCH and span[1] >= _NOON + 30
+            on_site = at_midday and _is_lunch_place(visit)
+            yield price + _BOOKED_LUNCH_COST * (on_site and visit.booked), Slot(visit, *span, hop, on_site), None
+            if at_midday and not on_site and self._allows_snack(visit, span):
+                yield (
+                    price + (_BOOKED_LUNCH_COST if visit.had_lunch else _SNACK_COST),
+                    Slot(visit, *span, hop, True),
+                    None,
+                )
+            meal = self._find_lunch(choice, leaves + before, travel - before) if hungry else None
+            if meal and (span := _find_span(visit, choice, meal + self._pause, travel - before, previous)):
+                price = self._price(visit, choice, span, leaves + self._pause, travel) + _lateness(meal)
+                yield price, Slot(visit, *span, hop, False), meal
+
+    def _allows_snack(self, visit: Visit, span: Span) -> bool:
+        """Lunch during an ordinary visit. A midday rest gives way only to a time that the traveller set."""
+        may_skip_rest = not self._request.midday_rest or visit.at is not None
+        return self._is_edit and may_skip_rest and span[1] - span[0] >= MEAL_MINUTES
 
     def _finish(self, slots: tuple[Slot, ...], clock: int, cost: float, lunch: int | None, *, hungry: bool) -> None:
         base, latest = self._day.base, self._day.latest
         back = self.hop(slots[-1].visit.place, base).minutes if base else 0
         if hungry:
             lunch = max(clock, _EARLY_LUNCH, min(_NOON, latest - back - self._pause))
-            clock, cost = lunch + self._pause, cost + _lateness(lunch)
+            if self._is_edit and clock < LAST_LUNCH and lunch + self._pause + back > latest:
+                lunch, cost = None, cost + _BOOKED_LUNCH_COST  # It is eaten at the station or airport.
+            else:
+                clock, cost = lunch + self._pause, cost + _lateness(lunch)
         if latest < DAY_MINUTES and clock + back > latest:
             return
         cost += back / 4
@@ -176,86 +212,61 @@ class Scheduler:
         base = self._day.base
         return self.hop(base, place) if base and (self._starts_at_base or self.is_distant(place)) else None
 
-    def _find_lunch(self, visit: Visit, free: int, onward: int) -> int | None:
-        """When lunch starts, if it comes just before this visit."""
+    def _find_lunch(self, choice: Choice, free: int, onward: int) -> int | None:
+        """When lunch starts, if it comes just before the visit."""
         meal = max(free, _LUNCH)
-        if visit.at is not None:
-            meal = min(meal, visit.at - self._pause - onward)
-        return meal if max(free, _EARLY_LUNCH) <= meal <= LAST_LUNCH else None
+        if choice.is_exact:
+            meal = min(meal, choice.windows[0].first - self._pause - onward)
+        return meal if max(free, _EARLY_LUNCH) <= meal <= self._last_lunch else None
 
-    def _find_start(self, visit: Visit, leaves: int, travel: int, previous: Place | None) -> int | None:
-        ready = leaves + travel
-        for first, last in self._starts(visit):
-            start = max(ready, first)
-            if start + visit.minutes > _LAST_DINNER and start >= _DINNER and _skips_dinner(visit, leaves, previous):
-                start = max(start, max(leaves, _DINNER) + MEAL_MINUTES + travel)
-            if start <= last:
-                return start
-        return None
+    def _price(self, visit: Visit, choice: Choice, span: Span, leaves: int, travel: int) -> float:
+        start, end = span
+        price: float = travel + choice.cost
+        if visit.held and start != visit.held[0]:
+            price += _RETIMING_COST * (1 + visit.timed) + abs(start - visit.held[0]) / 4
+        if choice.is_exact:
+            return price
+        price += 5 * (visit.minutes - (end - start))
+        if choice.windows[0].first >= DINNER:
+            return price
+        return price + (start - leaves - travel) / 4 + (20 if start >= DUSK else 0)
 
-    def _price(self, visit: Visit, start: int, leaves: int, travel: int) -> float:
-        if visit.at is not None or self._starts(visit)[0][0] >= _DINNER:
-            return travel
-        return travel + (start - leaves - travel) / 4 + (20 if start >= _DUSK else 0)
-
-    def _starts(self, visit: Visit) -> list[Span]:
-        """The ranges in which the visit may begin."""
-        if visit not in self._windows:
-            starts = self._find_starts(visit)
-            for begins, ends in () if visit.booked else self._request.free_spans(self._day.date):
-                sides = (
-                    ((first, min(last, begins - visit.minutes)), (max(first, ends), last)) for first, last in starts
-                )
-                starts = [(first, last) for pair in sides for first, last in pair if first <= last]
-            self._windows[visit] = starts
-        return self._windows[visit]
-
-    def _find_starts(self, visit: Visit) -> list[Span]:
-        place = visit.place
-        spans = open_spans(place, self._day.city, self._day.date)
-        if visit.at is not None:
-            starts = _clip(((0, DAY_MINUTES),) if spans is None else spans, visit.at, DAY_MINUTES, visit.minutes)
-            return [(first, first) for first, _ in starts if first == visit.at]
-        if spans is None:
-            spans = (_USUAL_NIGHT_HOURS if is_night_place(place) else _USUAL_HOURS,)
-        closes = min(self._pace.last_stop_ends, self._day.latest)
-        if place.categories[:1] == ("performance",):
-            # An evening show is joined at its start.
-            starts = _clip(spans, 0, closes, visit.minutes)
-            return [(first, first if first >= _DINNER else last) for first, last in starts]
-        if is_night_place(place):
-            starts = _clip(spans, _NIGHT, closes, visit.minutes)
-            if starts or place.categories[0] == "nightlife":
-                return starts
-        if not _is_fine_after_dark(visit, spans):
-            closes = min(closes, _DUSK)
-        return _clip(spans, 0, closes, visit.minutes)
+    def _choices_of(self, visit: Visit) -> list[Choice]:
+        if visit not in self._choices:
+            self._choices[visit] = find_choices(visit, self._day, self._request)
+        return self._choices[visit]
 
 
-def _clip(spans: Sequence[Span], opens: int, closes: int, minutes: int) -> list[Span]:
-    starts = ((max(first, opens), min(last, closes) - minutes) for first, last in spans)
-    return [(first, last) for first, last in starts if first <= last]
+def _may_be_next(visit: Visit, waiting: Visits) -> bool:
+    others = (other for other in waiting if other is not visit)
+    return not any(visit.edge == "last" or other.edge == "first" or other.place.id == visit.after for other in others)
 
 
-def _is_fine_after_dark(visit: Visit, spans: Sequence[Span]) -> bool:
-    place = visit.place
-    opens_late = min((first for first, _ in spans), default=math.inf) >= 15 * 60
-    lively = not _FINE_AFTER_DARK.isdisjoint(place.categories) or place.categories[:1] == ("theme_park",)
-    return opens_late or lively or bool(place.indoor)
+def _find_span(visit: Visit, choice: Choice, leaves: int, travel: int, previous: Place | None) -> Span | None:
+    for first, last, closes in choice.windows:
+        start = max(leaves + travel, first)
+        is_over_dinner = start + visit.minutes > _LAST_DINNER and start >= DINNER and not choice.is_exact
+        if is_over_dinner and _skips_dinner(visit, leaves, previous):
+            after_dinner = max(start, max(leaves, DINNER) + MEAL_MINUTES + travel)
+            # Dinner waits for a request that would otherwise be cut short or missed.
+            if not choice.cost or after_dinner <= min(last, closes - visit.minutes):
+                start = after_dinner
+        if start <= last:
+            return start, min(start + visit.minutes, closes)
+    return None
 
 
-def _has_lunch_on_site(visit: Visit, start: int) -> bool:
-    may = visit.booked or visit.minutes > LONG_VISIT_MINUTES
-    return may and start <= _LATE_LUNCH and start + visit.minutes >= _NOON + 30
+def _is_lunch_place(visit: Visit) -> bool:
+    return visit.booked or visit.minutes > LONG_VISIT_MINUTES
 
 
 def _skips_dinner(visit: Visit, leaves: int, previous: Place | None) -> bool:
-    fed = previous is not None and leaves > _DUSK and "food" in previous.categories
-    return visit.at is None and leaves <= _LAST_DINNER and not fed and "food" not in visit.place.categories
+    fed = previous is not None and leaves > DUSK and "food" in previous.categories
+    return leaves <= _LAST_DINNER and not fed and "food" not in visit.place.categories
 
 
 def _lateness(lunch: int) -> float:
-    return max(lunch - _LATE_LUNCH, 0) / 3
+    return max(lunch - _LATE_LUNCH, 0) / 3 + (100 if lunch > LAST_LUNCH else 0)
 
 
 def _find_dinner(stops: Sequence[Stop], earliest: int) -> list[Block]:
@@ -263,8 +274,8 @@ def _find_dinner(stops: Sequence[Stop], earliest: int) -> list[Block]:
     free = earliest
     for stop in stops:
         leaves = stop.travel.start if stop.travel else stop.start
-        start = min(max(free, _DUSK), leaves - MEAL_MINUTES)
-        if max(free, _DINNER) <= start <= _LAST_DINNER and "food" not in stop.place.categories:
+        start = min(max(free, DUSK), leaves - MEAL_MINUTES)
+        if max(free, DINNER) <= start <= _LAST_DINNER and "food" not in stop.place.categories:
             return [Block(kind="dinner", start=start, end=start + MEAL_MINUTES)]
         free = stop.end
     return []

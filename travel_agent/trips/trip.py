@@ -1,12 +1,14 @@
 """What is asked of a trip, and the plan. Times of day are local to the day's city, in minutes from midnight."""
 
 import datetime as dt
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
 from travel_agent.common.preferences import Preferences, Transport
 from travel_agent.common.record import Record
+from travel_agent.common.texts import Lang
 from travel_agent.places.guide import Area
 from travel_agent.places.hours import DAY_MINUTES, DayPart, Span, format_minutes
 from travel_agent.places.place import City, Located, Place
@@ -16,7 +18,7 @@ MAX_DAYS = 30
 Assumption = Literal["dates", "days", "split"]
 Reason = Literal[
     "closed", "sold_out", "budget", "unknown_price", "needs", "elsewhere", "slot", "pace", "no_time",
-    "made_room", "kept_free",
+    "made_room", "kept_free", "closes_soon", "travelling", "fixed", "repeat", "indoors", "day_dropped",
 ]  # fmt: skip
 _FREE_SPANS: dict[DayPart | None, Span] = {
     "morning": (0, 12 * 60),
@@ -38,10 +40,42 @@ class Booking(Record):
 
 
 class FreeTime(Record):
-    """With no `day`, which counts from 0, it is every day. With no `part`, it is the whole day."""
+    """With no `day`, which counts from 0, it is every day. With no `part`, `start` or `end`, it is the whole day."""
 
     day: int | None = None
     part: DayPart | None = None
+    start: int | None = None  # Alone, the latest that a stop may end.
+    end: int | None = None  # Alone, the earliest that a stop may start.
+    except_days: tuple[int, ...] = ()  # Where a rule for every day was given up or replaced.
+
+    @property
+    def span(self) -> Span:
+        first, last = _FREE_SPANS[self.part]
+        return first if self.start is None else self.start, last if self.end is None else self.end
+
+    @property
+    def kind(self) -> Literal["all_day", "part", "before", "after", "between"]:
+        if self.start is None and self.end is None:
+            return "part" if self.part else "all_day"
+        first, last = self.span
+        if first == 0:
+            return "all_day" if last == DAY_MINUTES else "before"
+        return "after" if last == DAY_MINUTES else "between"
+
+    def covers(self, index: int) -> bool:
+        return self.day in (None, index) and index not in self.except_days
+
+
+class DayTime(Record):
+    day: int  # From 0.
+    at: dt.time
+
+
+class DayLimit(Record):
+    day: int  # From 0.
+    most: float | None = None  # An adult's tickets, in `currency`.
+    currency: str = ""
+    indoors: bool = False
 
 
 class TripRequest(Record):
@@ -56,6 +90,9 @@ class TripRequest(Record):
     free: tuple[FreeTime, ...] = ()
     arrival: dt.time | None = None  # On the first day.
     departure: dt.time | None = None  # On the last.
+    arrivals: tuple[DayTime, ...] = ()  # On the other days.
+    departures: tuple[DayTime, ...] = ()
+    day_limits: tuple[DayLimit, ...] = ()
     stay: Located | None = None
     midday_rest: bool = False
     day_start: dt.time | None = None  # No setting out before it, except for a booking.
@@ -68,10 +105,34 @@ class TripRequest(Record):
         least = self.children + max(self.seniors, 1)
         return max(self.limits.group_size or least, self.children + self.seniors)
 
+    @property
+    def last_index(self) -> int:
+        return sum(leg.days for leg in self.legs) - 1
+
+    def free_on(self, day: dt.date) -> list[FreeTime]:
+        return [free for free in self.free if free.covers((day - self.start).days)]
+
     def free_spans(self, day: dt.date) -> list[Span]:
-        parts = {free.part for free in self.free if free.day in (None, (day - self.start).days)}
-        midday = [(12 * 60, 13 * 60)] if parts >= {"morning", "afternoon"} else []
-        return [*(_FREE_SPANS[part] for part in parts), *midday]
+        times = self.free_on(day)
+        midday = [(12 * 60, 13 * 60)] if {free.part for free in times} >= {"morning", "afternoon"} else []
+        return [*(free.span for free in times), *midday]
+
+    def arrival_times(self) -> dict[int, dt.time]:
+        """By the day's index."""
+        return {each.day: each.at for each in self.arrivals} | ({0: self.arrival} if self.arrival else {})
+
+    def departure_times(self) -> dict[int, dt.time]:
+        last = {self.last_index: self.departure} if self.departure else {}
+        return {each.day: each.at for each in self.departures} | last
+
+    def with_travel(self, arrivals: Mapping[int, dt.time], departures: Mapping[int, dt.time]) -> Self:
+        last = self.last_index
+        return self.replace(
+            arrival=arrivals.get(0),
+            departure=departures.get(last),
+            arrivals=tuple(DayTime(day=day, at=at) for day, at in sorted(arrivals.items()) if day != 0),
+            departures=tuple(DayTime(day=day, at=at) for day, at in sorted(departures.items()) if day != last),
+        )
 
     def dated_cities(self) -> list[tuple[dt.date, City]]:
         """The days that need a forecast."""
@@ -97,6 +158,14 @@ class Stop(Record):
     booked: bool = False
     check_hours: bool = False
     includes_lunch: bool = False
+    timed: bool = False  # The traveller set its start, which then holds where possible, as `part` does.
+    part: DayPart | None = None
+    length: int | None = None  # The minutes that the traveller asked for.
+    note: str = ""
+
+    @property
+    def is_customised(self) -> bool:
+        return bool(self.locked or self.timed or self.part or self.length or self.note)
 
 
 class Block(Record):
@@ -140,14 +209,19 @@ class Trip(Record):
     def stops(self) -> list[tuple[Day, Stop]]:
         return [(day, stop) for day in self.days for stop in day.stops]
 
-    def outline(self) -> list[dict[str, Any]]:
+    def outline(self, lang: Lang = "en") -> list[dict[str, Any]]:
         """The `plan` of `chat --json`."""
         return [
             {
                 "date": day.date.isoformat(),
                 "city": day.city.name("en"),
                 "stops": [
-                    {"id": stop.place.id, "start": format_minutes(stop.start), "end": format_minutes(stop.end)}
+                    {
+                        "id": stop.place.id,
+                        "name": stop.place.name(lang),
+                        "start": format_minutes(stop.start),
+                        "end": format_minutes(stop.end),
+                    }
                     for stop in day.stops
                 ],
             }

@@ -9,11 +9,13 @@ from travel_agent.common.texts import Lang, join_sentences, join_words, say
 from travel_agent.places.hours import format_minutes, format_spans
 from travel_agent.places.place import Place
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.trips.edits import WeatherOffer
 from travel_agent.trips.pace import pace_of
 from travel_agent.trips.schedule import LAST_LUNCH
+from travel_agent.trips.term_wording import describe_free, describe_legs, describe_limit
 from travel_agent.trips.tickets import budget_share, currency_of, party_price, total_tickets
-from travel_agent.trips.trip import Block, Day, FreeTime, Stop, Travel, Trip, TripRequest
+from travel_agent.trips.trip import Block, Day, Stop, Travel, Trip, TripRequest
+from travel_agent.trips.visit import is_cut_short
+from travel_agent.trips.weather_edits import WeatherOffer
 from travel_agent.weather.wording import describe_conditions
 
 SEPARATOR = " · "
@@ -142,11 +144,13 @@ def stop_notes(lang: Lang, trip: Trip, day: Day, stop: Stop) -> list[str]:
     flags = {
         "check_hours": stop.check_hours,
         "booked": stop.booked,
+        "cut_short": is_cut_short(stop),
         "book_one_day" if ahead == 1 else "book_days": ahead,
         "rest_on_site" if trip.request.midday_rest else "lunch_on_site": stop.includes_lunch,
         "outdoors": place.indoor is False and day.forecast is not None and day.forecast.is_severe,
     }
-    return notes + [say(lang, f"trips.{name}", count=ahead) for name, holds in flags.items() if holds]
+    notes += [say(lang, f"trips.{name}", count=ahead) for name, holds in flags.items() if holds]
+    return [*notes, say(lang, "trips.stop_note", note=stop.note)] if stop.note else notes
 
 
 def day_notes(lang: Lang, day: Day, request: TripRequest | None = None) -> list[str]:
@@ -188,10 +192,10 @@ def describe_left_out(lang: Lang, trip: Trip) -> list[str]:
 def trip_notes(lang: Lang, trip: Trip) -> list[str]:
     """The assumptions and estimates behind the plan."""
     request, budget = trip.request, trip.request.limits.budget
-    split = join_words(lang, (say(lang, "trips.leg", city=leg.city.name(lang), days=leg.days) for leg in request.legs))
-    values = {"day": format_day(lang, request.start), "days": len(trip.days), "split": split}
+    values = {"day": format_day(lang, request.start), "days": len(trip.days), "split": describe_legs(lang, request)}
     notes = [say(lang, f"trips.assumed_{name}", **values) for name in request.assumed]
-    notes += [_describe_free(lang, request, free) for free in request.free]
+    notes += [describe_free(lang, request, free) for free in request.free]
+    notes += [describe_limit(lang, request, limit) for limit in request.day_limits]
     if pace_of(request).name == "easy":
         notes.append(say(lang, "trips.easy_pace"))
     if budget.max:
@@ -207,9 +211,3 @@ def trip_notes(lang: Lang, trip: Trip) -> list[str]:
     if any(stop.place.source == "wikivoyage" for _, stop in trip.stops()):
         notes.append(say(lang, "trips.credit_wikivoyage"))
     return notes
-
-
-def _describe_free(lang: Lang, request: TripRequest, free: FreeTime) -> str:
-    every = free.day is None
-    day = say(lang, "trips.every_day") if every else format_day(lang, request.start + timedelta(days=free.day or 0))
-    return say(lang, f"trips.free_{free.part or 'all_day'}", day=day)
