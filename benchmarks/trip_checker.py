@@ -158,9 +158,9 @@ def check_journeys(trip: Trip, day: Day) -> list[str]:
     if not day.stops:
         return []
     request, index, first, last = trip.request, trip.days.index(day), day.stops[0], day.stops[-1]
-    arrivals = [each.at for each in request.arrivals if each.day == index] + [request.arrival] * (index == 0)
-    departures = [each.at for each in request.departures if each.day == index]
-    departures += [request.departure] * (day is trip.days[-1])
+    arrivals = [request.arrival if index == 0 else None, *(each.at for each in request.arrivals if each.day == index)]
+    departures = [request.departure if day is trip.days[-1] else None]
+    departures += [each.at for each in request.departures if each.day == index]
     transfers = [block for block in day.blocks if block.kind == "transfer"]
     faults = ["arrival: a stop before it" for at in arrivals if at and first.start < minutes(at) + 30]
     for at in filter(None, departures):

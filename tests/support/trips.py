@@ -4,9 +4,12 @@ from datetime import UTC, date, datetime
 
 from travel_agent.common.preferences import Preferences
 from travel_agent.places.guide import load_guide
+from travel_agent.places.hours import format_minutes
 from travel_agent.places.place import City, Place
+from travel_agent.trips.draft import Draft
 from travel_agent.trips.planner import plan_trip, split_days
 from travel_agent.trips.trip import TripRequest
+from travel_agent.trips.visit import Visit
 from travel_agent.weather.forecast import Forecast
 
 NOW = datetime(2026, 6, 10, 2, tzinfo=UTC)
@@ -42,6 +45,14 @@ def plan_guide(*keys, days, start=SATURDAY, skies=(), now=NOW, **fields):
     return plan_trip(request, ranked, forecasts(request, skies), eateries, now=now)
 
 
+def plan_days(*days, **fields):
+    """A trip with these places on these days, as the planner's own choices."""
+    trip = plan([], len(days), **fields)
+    draft = Draft(trip.request, trip.days)
+    draft.apply({index: tuple(Visit(each, each.visit_minutes) for each in day) for index, day in enumerate(days)})
+    return trip.replace(days=draft.write_days({}))
+
+
 def ids(trip):
     """A set for each day."""
     return [{stop.place.id for stop in day.stops} for day in trip.days]
@@ -49,6 +60,10 @@ def ids(trip):
 
 def times(trip):
     return {stop.place.id: (day.date, stop.start, stop.end) for day, stop in trip.stops()}
+
+
+def starts(trip, index=0):
+    return {stop.place.id: format_minutes(stop.start) for stop in trip.days[index].stops}
 
 
 def reasons(trip):

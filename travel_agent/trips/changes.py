@@ -1,7 +1,7 @@
 """What differs between two versions of a trip, as facts and in words."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from travel_agent.common.days import format_day
 from travel_agent.common.record import Record
@@ -9,8 +9,9 @@ from travel_agent.common.texts import Lang, join_words, say
 from travel_agent.places.hours import format_minutes
 from travel_agent.places.place import Place
 from travel_agent.trips.day_terms import Moves, follow_days
+from travel_agent.trips.free_time import supersedes
 from travel_agent.trips.term_wording import describe_free, describe_legs, describe_limit
-from travel_agent.trips.trip import Day, Stop, Trip
+from travel_agent.trips.trip import Day, LeftOut, Stop, Trip, TripRequest
 from travel_agent.trips.visit import is_cut_short
 from travel_agent.trips.wording import describe_dates, format_times
 
@@ -63,11 +64,14 @@ def describe_changes(lang: Lang, before: Trip, after: Trip) -> list[str]:
                 say(lang, "trips.change_dropped", day=format_day(lang, day.date), items=join_words(lang, items))
             )
     lines += _detail_lines(lang, before, after, moves)
-    for entry in after.left_out:
-        if entry.place.id in lost:
-            reason = say(lang, f"trips.reason_{entry.reason}")
-            lines.append(say(lang, "trips.left_out", place=entry.place.name(lang), reason=reason))
-    return lines
+    return lines + list(_reason_lines(lang, [entry for entry in after.left_out if entry.place.id in lost]))
+
+
+def _reason_lines(lang: Lang, left_out: Sequence[LeftOut]) -> Iterator[str]:
+    for reason in dict.fromkeys(entry.reason for entry in left_out):
+        names = [entry.place.name(lang) for entry in left_out if entry.reason == reason]
+        text_id = "trips.left_out" if len(names) == 1 else "trips.left_out_several"
+        yield say(lang, text_id, place=join_words(lang, names), reason=say(lang, f"trips.reason_{reason}"))
 
 
 def _shape(trip: Trip) -> list[tuple[dt.date, str]]:
@@ -119,13 +123,7 @@ def _detail_lines(lang: Lang, before: Trip, after: Trip, moves: Moves) -> Iterat
     old, new = follow_days(before.request, moves).replace(start=after.request.start), after.request
     yield from (describe_free(lang, new, free) for free in new.free if free not in old.free)
     for free in old.free:
-        is_replaced = any(
-            each.kind == free.kind
-            and each.day in (None, free.day)
-            and (free.kind in ("before", "after") or each.span == free.span)
-            for each in new.free
-        )
-        if not is_replaced:
+        if not any(each.day in (None, free.day) and supersedes(each, free) for each in new.free):
             yield say(lang, "trips.change_lifted", rule=describe_free(lang, old, free))
     yield from (describe_limit(lang, new, limit) for limit in new.day_limits if limit not in old.day_limits)
     for limit in old.day_limits:
@@ -137,28 +135,26 @@ def _detail_lines(lang: Lang, before: Trip, after: Trip, moves: Moves) -> Iterat
         yield say(lang, "trips.change_stay" if name else "trips.change_base", place=name)
     if old.midday_rest != new.midday_rest:
         yield say(lang, "trips.change_rest" if new.midday_rest else "trips.change_no_rest")
+    yield from _booking_lines(lang, before, after)
     yield from _stop_lines(lang, before, after, moves)
 
 
 def _travel_lines(lang: Lang, before: Trip, after: Trip) -> Iterator[str]:
-    reshaped = _shape(before) != _shape(after)
-    for kind, old, new in (
-        ("arrival", before.request.arrival_times(), after.request.arrival_times()),
-        ("departure", before.request.departure_times(), after.request.departure_times()),
-    ):
-        for text_id, trip, times, others in (("", after, new, old), ("_gone", before, old, new)):
-            for index, at in times.items():
-                is_same = at in others.values() if reshaped else others.get(index) == at
-                is_replaced = text_id and not reshaped and index in others
-                if index < len(trip.days) and not (is_same or is_replaced):
-                    line = say(
-                        lang, f"trips.change_{kind}", day=format_day(lang, trip.days[index].date), time=f"{at:%H:%M}"
-                    )
-                    yield say(lang, "trips.change_lifted", rule=line) if text_id else line
+    def line(kind: str, trip: Trip, index: int, at: dt.time) -> str:
+        return say(lang, f"trips.change_{kind}", day=format_day(lang, trip.days[index].date), time=f"{at:%H:%M}")
+
+    reshaped = _shape(before) != _shape(after)  # The same time on another day is then no news.
+    for kind, times in (("arrival", TripRequest.arrival_times), ("departure", TripRequest.departure_times)):
+        old, new = times(before.request), times(after.request)
+        for index, at in new.items():
+            if not (at in old.values() if reshaped else old.get(index) == at):
+                yield line(kind, after, index, at)
+        for index, at in old.items():
+            if not (at in new.values() if reshaped else index in new):
+                yield say(lang, "trips.change_lifted", rule=line(kind, before, index, at))
 
 
-def _stop_lines(lang: Lang, before: Trip, after: Trip, moves: Moves) -> Iterator[str]:
-    """Bookings, locks and notes."""
+def _booking_lines(lang: Lang, before: Trip, after: Trip) -> Iterator[str]:
     old, new = (
         {(stop.place.id, day.date, stop.start): stop for day, stop in trip.stops() if stop.booked}
         for trip in (before, after)
@@ -170,6 +166,10 @@ def _stop_lines(lang: Lang, before: Trip, after: Trip, moves: Moves) -> Iterator
                 yield say(lang, f"trips.{text_id}", **values)
             elif bookings is new and before.request.start != after.request.start:
                 yield say(lang, "trips.change_booking_stays", **values)
+
+
+def _stop_lines(lang: Lang, before: Trip, after: Trip, moves: Moves) -> Iterator[str]:
+    """Locks and notes."""
     anywhere = {stop.place.id: stop for _, stop in before.stops()}
     same_day = {(moves.get(i), stop.place.id): stop for i, day in enumerate(before.days) for stop in day.stops}
     for index, day in enumerate(after.days):

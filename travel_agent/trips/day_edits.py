@@ -4,17 +4,23 @@ import datetime as dt
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from travel_agent.common.money import known_currencies
 from travel_agent.common.texts import RefusalError
 from travel_agent.places.hours import DAY_MINUTES
-from travel_agent.places.place import Located
+from travel_agent.places.place import Located, Place
 from travel_agent.trips.editor import Editor, day_index, is_locked
-from travel_agent.trips.frames import is_near, reframe
+from travel_agent.trips.frames import clock_time, is_near, minutes_of, reframe
 from travel_agent.trips.free_time import add_free_time, give_up, overlap
 from travel_agent.trips.pace import first_stop_on
+from travel_agent.trips.schedule import Scheduler
+from travel_agent.trips.travel import round_up
 from travel_agent.trips.trip import DayLimit, FreeTime, Reason, Trip, TripRequest
 from travel_agent.trips.visit import Visit, visit_minutes
+
+_FIRST_TRAIN = 6 * 60
+_COMPARED = 5  # Of the best places that fit a full day, the one that upsets it least is added.
 
 
 def lighten_day(trip: Trip, day: dt.date) -> Trip:
@@ -54,10 +60,9 @@ def trade_days(trip: Trip, first: dt.date, second: dt.date) -> Trip:
         raise RefusalError("trips.days_do_not_trade")
     partners = {one: other, other: one}
     free = tuple(
-        each.replace(day=partners[each.day]) if each.kind == "all_day" and each.day in (one, other) else each
+        each.replace(day=partners.get(each.day, each.day)) if each.kind == "all_day" and each.day is not None else each
         for each in trip.request.free
-        if each.day is not None
-    ) + tuple(each for each in trip.request.free if each.day is None)
+    )
     edit = Editor(trip.replace(request=trip.request.replace(free=free)))
     draft = edit.draft
     if locked := [visit for index in partners for visit in draft.visits[index] if visit.locked]:
@@ -103,6 +108,22 @@ def set_departure(trip: Trip, at: dt.time, day: dt.date | None = None) -> Trip:
     request, index = trip.request, day_index(trip, day or trip.days[-1].date)
     request = request.with_travel(request.arrival_times(), request.departure_times() | {index: at})
     return _mended(_reframed(trip, request, [index]), [index], "travelling")
+
+
+def set_out_in_time(trip: Trip, day: dt.date, place: Place, at: dt.time) -> Trip:
+    """A transfer whose hour is only assumed starts early enough for a stop at that time. A step of another edit."""
+    index = day_index(trip, day)
+    request, planned = trip.request, trip.days[index]
+    transfer = next((block for block in planned.blocks if block.kind == "transfer"), None)
+    is_told = index in request.arrival_times() or index in request.departure_times()
+    if transfer is None or is_told or index == request.last_index or planned.earliest > transfer.end:
+        return trip
+    way = Scheduler(planned, request).hop(planned.base, place).minutes if planned.base else 0
+    start = transfer.start - round_up(transfer.end + way - minutes_of(at), 15)
+    if not _FIRST_TRAIN <= start < transfer.start:
+        return trip
+    request = request.with_travel(request.arrival_times(), request.departure_times() | {index: clock_time(start)})
+    return _reframed(trip, request, [index]).trip
 
 
 def limit_day(
@@ -164,9 +185,12 @@ def _add_any(edit: Editor, index: int) -> bool:
     """With no regard to the planner's taste in neighbourhoods and hours."""
     draft = edit.draft
     places = edit.unused(edit.trip.days[index].city.key)
-    newcomers = (Visit(place, visit_minutes(place), asked=True) for place in places)
-    options = [(*draft.visits[index], visit) for visit in newcomers if draft.suits(index, visit)]
-    possible = [visits for visits in options if not draft.refusal({index: visits})]
-    if possible:
-        draft.apply({index: min(possible, key=lambda visits: draft.timing(index, visits).cost)})
-    return bool(possible)
+    others = tuple(replace(visit, asked=True) for visit in draft.visits[index])
+    newcomers = [Visit(place, visit_minutes(place), asked=True) for place in places]
+    for group in (newcomers, [visit.requested() for visit in newcomers]):
+        options = ((*others, visit) for visit in group if draft.suits(index, visit))
+        possible = list(islice((visits for visits in options if not draft.refusal({index: visits})), _COMPARED))
+        if possible:
+            draft.apply({index: min(possible, key=lambda visits: draft.timing(index, visits).cost)})
+            return True
+    return False

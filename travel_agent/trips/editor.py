@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from travel_agent.common.texts import Message, RefusalError
 from travel_agent.places.guide import Area, find_guide
@@ -128,12 +129,17 @@ class Editor:
             any(self.rehome(index, visit) for index, _ in freed)
 
     def rehome(self, index: int, visit: Visit) -> bool:
+        """Adds it without displacing any, whatever the planner's taste in neighbourhoods and hours."""
         is_welcome = index in self.draft.days_for(visit.place) and (visit.wanted or self.draft.suits(index, visit))
-        return is_welcome and self.attempt({index: (*self.draft.visits[index], visit.uprooted())})
+        return is_welcome and self.attempt({index: (*self.draft.visits[index], replace(visit.uprooted(), asked=True))})
 
     def mend(self, index: int, reason: Reason) -> Visits:
         """Has the day keep to limits that changed. Returns the visits displaced."""
-        visits = self.draft.visits[index]
+        # Only a booking excuses a place from the party's needs.
+        unfit = [each for each in self.draft.visits[index] if not each.locked and self.draft.breaks_needs(each.place)]
+        for visit in unfit:
+            self.leave_out(visit.place, "needs")
+        visits = without(self.draft.visits[index], *unfit)
         fit = find_fit(self.draft, index, visits)
         if fit is None:
             locked = [visit for visit in visits if visit.locked]

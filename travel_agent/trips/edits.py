@@ -5,6 +5,7 @@ Days that an edit does not name keep their stops and times.
 
 import datetime as dt
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,10 +14,11 @@ from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import find_guide
 from travel_agent.places.hours import DayPart
 from travel_agent.places.place import City, Place
+from travel_agent.trips.day_edits import set_out_in_time
 from travel_agent.trips.editor import Editor, day_index, does_not_fit, is_locked, place_name
 from travel_agent.trips.frames import minutes_of
 from travel_agent.trips.trip import Trip
-from travel_agent.trips.visit import Visit, is_night_place
+from travel_agent.trips.visit import Visit, is_night_place, visit_minutes
 from travel_agent.trips.weather_edits import WeatherOffer, apply_weather_swap, find_weather_offer, refresh_weather
 from travel_agent.trips.windows import DUSK
 
@@ -62,6 +64,8 @@ def add_stop(
     again: bool = False,
 ) -> Trip:
     """With no day, it goes where it upsets least."""
+    if day and at:
+        trip = set_out_in_time(trip, day, place, at)
     edit = Editor(trip)
     visit = _with_time(edit.admit(place, again=again, booked=booked), at, part, booked=booked)
     if day:
@@ -97,7 +101,9 @@ def swap_stop(
     else:
         alike = [place for place in edit.alike(visit.place) if place.effort == "easy" or not easier]
         if not edit.substitute(index, visit, alike, may_shift=True):
-            raise RefusalError("trips.nothing_to_swap", place=place_name(visit.place))
+            edit.take_out(index, visit)
+            if not any(edit.rehome(index, Visit(place, visit_minutes(place))) for place in alike):
+                raise RefusalError("trips.nothing_to_swap", place=place_name(visit.place))
     edit.set_aside(visit.place)
     return edit.finish()
 
@@ -136,6 +142,8 @@ def move_stop(
         return _change_stop(trip, place_id, on, locked=True, booked=True) if booked else trip
     if visit.locked and not (visit.booked or visit.timed or booked):
         raise is_locked(visit.place)
+    if at:
+        edit = Editor(set_out_in_time(trip, trip.days[target].date, visit.place, at))
     moved = visit.requested() if target == index else replace(visit.requested(), held=None, had_lunch=False)
     if not has_time and (visit.at is not None or visit.part):
         with suppress(RefusalError):  # The time that was set comes along, if it holds on that day too.
@@ -156,8 +164,7 @@ def order_stops(trip: Trip, first: str | None, then: str | None, *, on: dt.date 
     (index, one), (target, other) = _find_pair(edit, first, then, on)
     if index < target:
         return trip
-    edit.gather(target, (index, _bound_for(target, index, one)), (target, replace(_staying(other), after=first)))
-    return edit.finish()
+    return _gather_on_first(trip, [target, index], [(index, one), (target, replace(other, after=first))])
 
 
 def join_stops(
@@ -165,18 +172,8 @@ def join_stops(
 ) -> Trip:
     """Both on one day: the one given, or else the other's, or failing that the place's."""
     pair = _find_pair(Editor(trip), place_id, other_id, on)
-    refusals = []
-    for target in [day_index(trip, day)] if day else [pair[1][0], pair[0][0]]:
-        if all(index == target for index, _ in pair):
-            return trip
-        edit = Editor(trip)
-        try:
-            edit.gather(target, *((index, _bound_for(target, index, visit)) for index, visit in pair))
-        except RefusalError as refusal:
-            refusals.append(refusal)
-        else:
-            return edit.finish()
-    raise refusals[0]
+    targets = [day_index(trip, day)] if day else [pair[1][0], pair[0][0]]
+    return trip if all(index == targets[0] for index, _ in pair) else _gather_on_first(trip, targets, pair)
 
 
 def set_stop_length(trip: Trip, place_id: str, minutes: int, *, on: dt.date | None = None) -> Trip:
@@ -203,9 +200,7 @@ def lock_stop(trip: Trip, place_id: str, locked: bool = True, *, on: dt.date | N
     if locked:
         return _change_stop(trip, place_id, on, locked=True)
     edit = Editor(_change_stop(trip, place_id, on, locked=False, booked=False).replace(revision=trip.revision))
-    index, _ = edit.find(place_id, on)
-    if edit.draft.refusal({index: edit.draft.visits[index]}):  # Only its lock excused it from a limit.
-        edit.mend(index, "no_time")
+    edit.mend(edit.find(place_id, on)[0], "no_time")  # Its lock may have excused it from a limit.
     return edit.finish()
 
 
@@ -228,7 +223,14 @@ def _change_stop(trip: Trip, place_id: str, on: dt.date | None, **changes: objec
 
 def _with_time(visit: Visit, at: dt.time | None, part: DayPart | None, *, booked: bool) -> Visit:
     start = None if at is None else minutes_of(at)
-    visit = replace(visit, at=start, part=None if at else part, timed=at is not None, held=None if at else visit.held)
+    visit = replace(
+        visit,
+        at=start,
+        part=None if at else part,
+        keeps_part=True,
+        timed=at is not None,
+        held=None if at else visit.held,
+    )
     return replace(visit, locked=True, booked=True) if booked else visit
 
 
@@ -247,6 +249,20 @@ def _find_pair(edit: Editor, one: str, other: str, on: dt.date | None) -> list[t
     on = on or (edit.trip.days[shared[0]].date if shared else None)
     is_there = on is not None and day_index(edit.trip, on) in edit.days_of(other)
     return [edit.find(one, on, even_locked=True), edit.find(other, on if is_there else None, even_locked=True)]
+
+
+def _gather_on_first(trip: Trip, targets: Sequence[int], pair: Sequence[tuple[int, Visit]]) -> Trip:
+    """On the first of these days that can hold both."""
+    refusals = []
+    for target in dict.fromkeys(targets):
+        edit = Editor(trip)
+        try:
+            edit.gather(target, *((index, _bound_for(target, index, visit)) for index, visit in pair))
+        except RefusalError as refusal:
+            refusals.append(refusal)
+        else:
+            return edit.finish()
+    raise refusals[0]
 
 
 def _staying(visit: Visit) -> Visit:

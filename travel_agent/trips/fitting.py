@@ -1,5 +1,6 @@
 """The least that a day must give up to hold its visits, and why a visit cannot be held at all."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -26,7 +27,8 @@ def find_fit(draft: Draft, index: int, others: Visits, named: Visits = ()) -> Fi
     kept = (*(visit for visit in others if visit.locked), *named)
     if draft.refusal({index: kept}):
         return None
-    loose = [visit for visit in others if not visit.locked]
+    # A stop at an hour that the planner would not have chosen is better than none.
+    loose = [replace(visit, asked=True) for visit in others if not visit.locked]
 
     def can_stay(visit: Visit) -> bool:
         return draft.refusal({index: (*kept, visit)}) is None
@@ -51,7 +53,7 @@ def obstacle(draft: Draft, index: int, visit: Visit) -> Reason | None:
     if reason != "no_time":
         return reason
     day = draft.days[index]
-    first, last = PART_STARTS[visit.part] if visit.part else (0, DAY_MINUTES)
+    first, last = PART_STARTS[visit.part] if visit.part and visit.keeps_part else (0, DAY_MINUTES)
     if visit.at is not None:
         first = last = visit.at
     spans = open_spans(visit.place, day.city, day.date)

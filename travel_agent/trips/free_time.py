@@ -11,14 +11,18 @@ def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
+def supersedes(new: FreeTime, old: FreeTime) -> bool:
+    """On the days that they share. An earliest start or a latest end replaces the one before it."""
+    return old.kind == new.kind and (new.kind in ("before", "after") or old.span == new.span)
+
+
 def add_free_time(request: TripRequest, new: FreeTime) -> TripRequest:
-    """An earliest start or a latest end replaces the one before it."""
     first, last = new.span
     if not 0 <= first < last <= DAY_MINUTES:
         raise RefusalError("trips.bad_span")
     kept: list[FreeTime] = []
     for old in request.free:
-        if not (old.kind == new.kind and (new.kind in ("before", "after") or old.span == new.span)):
+        if not supersedes(new, old):
             kept.append(old)
         elif new.day is not None:
             kept += _except_on(old, new.day)

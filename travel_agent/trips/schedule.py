@@ -10,13 +10,13 @@ from travel_agent.trips.pace import first_stop_on, pace_of
 from travel_agent.trips.travel import Hop, estimate_hop
 from travel_agent.trips.trip import Block, Day, Stop, Travel, TripRequest
 from travel_agent.trips.visit import LONG_VISIT_MINUTES, Visit, Visits
-from travel_agent.trips.windows import DINNER, DUSK, Choice, find_choices
+from travel_agent.trips.windows import DINNER, DUSK, Bounds, Choice, find_choices, is_in_part
 
 DISTANT_KM = 25
 MEAL_MINUTES, REST_MINUTES = 60, 90
 _EARLY_LUNCH, _LUNCH, _NOON, _LATE_LUNCH, LAST_LUNCH = 11 * 60, 11 * 60 + 30, 12 * 60, 13 * 60, 13 * 60 + 45
 _LAST_SHIFTED_LUNCH, _LAST_DINNER = 14 * 60 + 30, 19 * 60 + 30
-_EARLY_START_MINUTES = 60
+_EARLY_START_MINUTES, _SHORTEST_WITH_LUNCH = 60, 90
 # In minutes of travel. No saving in travel is worth retiming a stop, and retiming several is worth a lunch hour.
 _RETIMING_COST, _BOOKED_LUNCH_COST, _SNACK_COST = 400, 200, 2500
 
@@ -65,7 +65,8 @@ class Scheduler:
         self._pause = MEAL_MINUTES + (REST_MINUTES if request.midday_rest else 0)
         self._needs_lunch = day.earliest <= LAST_LUNCH and day.latest > _LATE_LUNCH
         self._starts_at_base = day.earliest > 0 or day.base == request.stay or bool(day.base and day.base.name("en"))
-        self._first_stop = first_stop_on(request, day.date)
+        last_stop_ends = min(self._pace.last_stop_ends, day.latest)
+        self._bounds = Bounds(first_stop_on(request, day.date), last_stop_ends, request.free_spans(day.date))
         self._head_start = 0 if request.day_start else _EARLY_START_MINUTES
         self._travels_before_lunch = day.earliest < _LUNCH
         self._hops: dict[tuple[int, int], Hop] = {}
@@ -118,7 +119,7 @@ class Scheduler:
                 check_hours=open_spans(visit.place, self._day.city, self._day.date) is None,
                 includes_lunch=includes_lunch,
                 timed=visit.timed and not slot.is_retimed,
-                part=visit.part,
+                part=visit.part if is_in_part(start, visit.part) else None,
                 length=visit.length,
                 note=visit.note,
             )
@@ -168,7 +169,7 @@ class Scheduler:
         for choice in self._choices_of(visit):
             leaves = clock
             if previous is None and not choice.is_exact:
-                leaves = max(clock, self._first_stop - min(travel, self._head_start))
+                leaves = max(clock, self._bounds.first_stop - min(travel, self._head_start))
             span = _find_span(visit, choice, leaves, travel, previous)
             if span is None:
                 continue
@@ -190,7 +191,8 @@ class Scheduler:
     def _allows_snack(self, visit: Visit, span: Span) -> bool:
         """Lunch during an ordinary visit. A midday rest gives way only to a time that the traveller set."""
         may_skip_rest = not self._request.midday_rest or visit.at is not None
-        return self._is_edit and may_skip_rest and span[1] - span[0] >= MEAL_MINUTES
+        least = MEAL_MINUTES if visit.at is not None or visit.had_lunch else _SHORTEST_WITH_LUNCH
+        return self._is_edit and may_skip_rest and span[1] - span[0] >= least
 
     def _finish(self, slots: tuple[Slot, ...], clock: int, cost: float, lunch: int | None, *, hungry: bool) -> None:
         base, latest = self._day.base, self._day.latest
@@ -233,7 +235,7 @@ class Scheduler:
 
     def _choices_of(self, visit: Visit) -> list[Choice]:
         if visit not in self._choices:
-            self._choices[visit] = find_choices(visit, self._day, self._request)
+            self._choices[visit] = find_choices(visit, self._day, self._bounds)
         return self._choices[visit]
 
 

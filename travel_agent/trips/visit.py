@@ -19,6 +19,7 @@ class Visit:
     asked: bool = False  # Outranks the planner's taste in hours.
     at: int | None = None  # A start that may not move.
     part: DayPart | None = None
+    keeps_part: bool = True
     held: Span | None = None  # Its time before this edit, kept if possible.
     shortest: int | None = None  # Closing time may cut it to this.
     after: str | None = None  # The id of a place that must come earlier in the day.
@@ -33,15 +34,18 @@ class Visit:
     @classmethod
     def of(cls, stop: Stop, *, wanted: bool) -> Self:
         wanted = wanted or stop.is_customised
+        minutes = max(stop.end - stop.start, stop.length or visit_minutes(stop.place))
+        # Only a fixed slot may be shorter than half a visit.
+        least = max(stop.end - stop.start, 0 if stop.locked else (minutes + 1) // 2)
         return cls(
             stop.place,
-            max(stop.end - stop.start, stop.length or visit_minutes(stop.place)),
+            minutes,
             wanted=wanted or is_cut_short(stop),
             asked=wanted,
             at=stop.start if stop.locked or stop.timed else None,
             part=stop.part,
-            held=(stop.start, stop.end),
-            shortest=stop.end - stop.start if is_cut_short(stop) else None,
+            held=(stop.start, stop.start + least),
+            shortest=least if is_cut_short(stop) else None,
             locked=stop.locked,
             booked=stop.booked,
             timed=stop.timed,
@@ -56,11 +60,11 @@ class Visit:
 
     def released(self) -> Self:
         """With the time that the traveller set only preferred."""
-        return self if self.locked or not self.wanted else replace(self.requested(), at=None, part=None)
+        return self if self.locked or not self.wanted else replace(self.requested(), at=None, keeps_part=False)
 
     def uprooted(self) -> Self:
         """Ready for another day."""
-        return replace(self.released(), held=None, timed=False, had_lunch=False)
+        return replace(self.released(), held=None, part=None, timed=False, had_lunch=False)
 
 
 Visits = tuple[Visit, ...]
