@@ -74,7 +74,7 @@ async def count_rounds(traveller: Traveller, *, stale: bool, complaint: str, ref
                     return number
                 text = complaint
                 if not reflects:
-                    chat.state.streak = 0  # The third rejection in a row never comes.
+                    chat.state.rejections.streak = 0  # The third rejection in a row never comes.
             return None
         finally:
             await workspace.close()

@@ -19,7 +19,7 @@ from travel_agent.common.texts import RefusalError
 from travel_agent.places.guide import CityGuide, guide_keys, load_guide
 from travel_agent.places.limits import NEED_FIELDS, broken_limit
 from travel_agent.places.place import Place
-from travel_agent.trips import day_edits, edits
+from travel_agent.trips import day_edits, edits, weather_edits
 from travel_agent.trips.planner import plan_trip, split_days
 from travel_agent.trips.reshaping import reshape_trip
 from travel_agent.trips.trip import Booking, FreeTime, Trip, TripRequest
@@ -140,7 +140,7 @@ def random_edit(trip: Trip, dice: Random) -> Edit:
             edit([on], edits.set_stop_length, stop_id, dice.choice((30, 90, 180, 300)), on=on),
             edit([on], edits.note_stop, stop_id, "Bring water", on=on),
             edit([on], edits.lock_stop, stop_id, not stop.locked, on=on),
-            edit(everywhere, edits.apply_weather_swap, day.date),
+            edit(everywhere, weather_edits.apply_weather_swap, day.date),
             edit([day.date], day_edits.lighten_day, day.date),
             edit([day.date], day_edits.fill_day, day.date),
             edit([day.date, other_day.date], day_edits.trade_days, day.date, other_day.date),

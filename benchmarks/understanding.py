@@ -1,50 +1,44 @@
-"""Scores how the assistant reads labelled conversations: `python -m benchmarks.understanding [--show N] [FILE...]`.
+"""Scores how the assistant reads labelled conversations.
+
+    python -m benchmarks.understanding [--show N] [--pin] [FILE...]
 
 A case is one JSON line with `id`, `kind`, `turns`, and optionally `now` and `secrets` (text that must reach neither an
 output nor the data folder). It runs offline, with no model, in a data folder of its own. A turn has `say`, and maybe:
 
 - `new`: starts another conversation. `now`: sets the clock from this turn on.
-- `expect`: dotted paths into the output of `chat --json`, each with a value or with `CONDITIONS`. Each is one slot.
-  `*` maps over a list, and a value such as "@0.recommendations.1.id" is read from the output of that turn.
+- `expect`: dotted paths into the output of `chat --json`, each with a value or with `labels.CONDITIONS`. Each is one
+  slot. `*` maps over a list, and a value such as "@0.recommendations.1.id" is read from the output of that turn.
 - `writes`: the user's lasting preference keys that the turn may change, and "companions" for anything about others.
+
+A proposal is accepted before the turn is judged, unless the label allows no change. Two more things are counted:
+
+- Harm, which fails the case: without asking, the turn changed the trip though `expect` names neither `plan` nor
+  `request`, or the reminders though it does not name `reminders`, or either though `expect` repeats its old value.
+- A needless question, which does not: a proposal that was right, a proposal where the label allows no change, or any
+  other turn that ends in the stage `clarifying` when the label does not expect that stage.
 """
 
-import argparse
 import asyncio
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from benchmarks.case_runs import read_options, share, write_pins
+from benchmarks.labels import OTHERS, Json, lasting, may_change, meets, read_lines, speaks_of, stated, unmet
+from benchmarks.talking import DEFAULT_CLOCK, Exchange, Talk, open_talk
 from travel_agent.common.preferences import KEYS, Preferences
-from travel_agent.dialogue.report import report_turn
-from travel_agent.dialogue.workspace import Assistant, Workspace
-from travel_agent.replies.events import UserMessage
-from travel_agent.settings.values import Keys, Settings
-
-Json = dict[str, Any]
 
 CASES = Path(__file__).parent / "cases"
-DEFAULT_CLOCK = "2026-06-10T10:00:00+08:00"  # A Wednesday.
-OTHERS = "companions"
-ABSENT = "<absent>"
-EMPTY_MEMORY: Json = {"preferences": Preferences().model_dump(mode="json"), "companions": [], "relations": []}
-
-CONDITIONS: dict[str, Callable[[Any, Any], bool]] = {
-    "has": lambda got, item: item in got,
-    "lacks": lambda got, item: item not in got,
-    "not": lambda got, other: got != other,
-    "one_of": lambda got, choices: got in choices,
-    "at_most": lambda got, limit: got <= limit,
-    "length": lambda got, count: len(got) == count,
-    "min_length": lambda got, count: len(got) >= count,
-    "disjoint": lambda got, others: all(item not in others for item in got),
-    "each": lambda got, wanted: len(got) > 0 and all(meets(item, wanted) for item in got),
-    "some": lambda got, wanted: any(meets(item, wanted) for item in got),
+BLANK: Json = {
+    "preferences": Preferences().model_dump(mode="json"),
+    "companions": [],
+    "relations": [],
+    "kept": {"plan": None, "reminders": []},
 }
+
 # Any other field fails as "wrong <field>".
 MODES_BY_FIELD = {
     "request.date": "wrong date",
@@ -67,7 +61,7 @@ class Failure(NamedTuple):
 
 
 class Result(NamedTuple):
-    """`wrong_writes` counts turns, so that it is a share of `labelled_turns`."""
+    """`wrong_writes`, `harms` and `needless_questions` count turns, so that each is a share of `labelled_turns`."""
 
     id: str
     kind: str
@@ -75,7 +69,13 @@ class Result(NamedTuple):
     right_slots: int
     labelled_turns: int
     wrong_writes: int
+    harms: int
+    needless_questions: int
     failures: list[Failure]
+
+    @property
+    def fault(self) -> str:
+        return ", ".join(dict.fromkeys(failure.mode for failure in self.failures))
 
 
 class Totals(NamedTuple):
@@ -85,104 +85,60 @@ class Totals(NamedTuple):
     right_slots: int
     labelled_turns: int
     wrong_writes: int
+    harms: int
+    needless_questions: int
 
 
 class Transcript(NamedTuple):
     """`stored` is every byte of the data folder after the last turn."""
 
-    outputs: list[Json]
+    exchanges: list[Exchange]
     stored: bytes = b""
 
 
 def read_cases(paths: Iterable[Path]) -> list[Json]:
-    cases = []
-    for path in paths:
-        for number, line in enumerate(path.read_bytes().splitlines(), 1):
-            try:
-                cases += [_checked(json.loads(line))] if line.strip() else []
-            except KeyError as error:
-                raise ValueError(f"{path}, line {number}: {error} is missing") from None
-            except (ValueError, TypeError) as error:
-                raise ValueError(f"{path}, line {number}: {error}") from None
-    return cases
+    return read_lines(paths, _check)
 
 
-def _checked(case: Json) -> Json:
+def _check(case: Json) -> None:
     if not (case["id"] and case["kind"] and any("expect" in turn for turn in case["turns"])):
         raise ValueError("a case needs an id, a kind and a turn with expectations")
     for turn in case["turns"]:
         if "expect" in turn and (unknown := set(turn["writes"]) - {*KEYS, OTHERS}):
             raise ValueError(f"{turn['say']!r} writes unknown keys: {sorted(unknown)}")
-    return case
 
 
 async def play(case: Json) -> Transcript:
     with TemporaryDirectory() as name:
-        workspace = Workspace(Path(name), Settings(offline=True), Keys(), lang="en")
-        try:
-            outputs = await _converse(workspace.assistant("default"), case)
-        finally:
-            await workspace.close()
-        return Transcript(outputs, await asyncio.to_thread(_read_folder, Path(name)))
+        async with open_talk(Path(name)) as talk:
+            exchanges = await _converse(talk, case)
+        return Transcript(exchanges, await asyncio.to_thread(_read_folder, Path(name)))
 
 
-async def _converse(assistant: Assistant, case: Json) -> list[Json]:
-    chat, clock, outputs = assistant.open_chat(), case.get("now", DEFAULT_CLOCK), []
+async def _converse(talk: Talk, case: Json) -> list[Exchange]:
+    clock = case.get("now", DEFAULT_CLOCK)
+    exchanges: list[Exchange] = []
     for turn in case["turns"]:
-        chat = assistant.open_chat() if turn.get("new") else chat
+        if turn.get("new"):
+            talk.start_conversation()
         clock = turn.get("now", clock)
-        loop = await chat.ask(UserMessage(text=turn["say"], now=datetime.fromisoformat(clock)))
-        assert loop.answer is not None
-        outputs.append(report_turn(loop.turn, loop.answer))
-    return outputs
+        first = await talk.say(turn["say"], clock)
+        accepts = first["proposal"] and _allows_change(turn, [exchange.last for exchange in exchanges])
+        exchanges.append(Exchange(first, await talk.accept(first, clock) if accepts else None))
+    return exchanges
+
+
+def _allows_change(turn: Json, outputs: list[Json]) -> bool:
+    if "expect" not in turn:
+        return True  # It sets the scene, and later labels assume that it took effect.
+    expect, before = turn["expect"], outputs[-1] if outputs else BLANK
+    if turn["writes"] or expect.get("feedback") or speaks_of(expect, "effective"):
+        return True
+    return any(may_change(field, expect, before, outputs) for field in before["kept"])
 
 
 def _read_folder(folder: Path) -> bytes:
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
-
-
-def pick(value: Any, path: str) -> Any:
-    steps = path.split(".")
-    for index, step in enumerate(steps):
-        if isinstance(value, dict) and step in value:
-            value = value[step]
-        elif isinstance(value, list) and step == "*":
-            rest = ".".join(steps[index + 1 :])
-            return [pick(item, rest) for item in value] if rest else value
-        elif isinstance(value, list) and step.isdigit() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return ABSENT
-    return value
-
-
-def fill_in(wanted: Any, outputs: list[Json]) -> Any:
-    """Replaces each "@" path with what the assistant said there."""
-    if isinstance(wanted, dict):
-        return {name: fill_in(argument, outputs) for name, argument in wanted.items()}
-    return pick(outputs, wanted[1:]) if isinstance(wanted, str) and wanted.startswith("@") else wanted
-
-
-def meets(got: Any, wanted: Any) -> bool:
-    if got == ABSENT:
-        return False
-    if not isinstance(wanted, dict):
-        return bool(got == wanted)
-    try:
-        return all(argument != ABSENT and CONDITIONS[name](got, argument) for name, argument in wanted.items())
-    except TypeError:  # A null where a number or a list was due.
-        return False
-
-
-def _stated(preferences: Json) -> Json:
-    """An unset budget still shows a currency, which follows the language and is nothing remembered."""
-    budget = preferences["budget"]
-    return {**preferences, "budget": None if budget["max"] is None and not budget["min"] else budget}
-
-
-def _lasting(output: Json) -> Json:
-    people = [{**person, "preferences": _stated(person["preferences"])} for person in output["companions"]]
-    return {**_stated(output["preferences"]), OTHERS: people + output["relations"]}
 
 
 def _lasting_key(path: str) -> str | None:
@@ -206,19 +162,18 @@ def _failure_mode(path: str, turn: Json, output: Json, changes: Json) -> str:
         return _write_mode(key, turn)
     if key not in turn["writes"]:
         return "wrong since an earlier turn"
-    held_for_this_trip = key != OTHERS and _stated(output["effective"])[key] != _stated(output["preferences"])[key]
+    held_for_this_trip = key != OTHERS and stated(output["effective"])[key] != stated(output["preferences"])[key]
     return "wrong scope" if held_for_this_trip else "missed write"
 
 
 def _judge_turn(turn: Json, before: Json, output: Json, outputs: list[Json]) -> tuple[list[Failure], list[Failure]]:
     """The slots that fail, and the lasting changes that the labels rule out."""
-    old = _lasting(before)
-    changes = {key: value for key, value in _lasting(output).items() if value != old[key]}
-    missed = []
-    for path, label in turn["expect"].items():
-        got, wanted = pick(output, path), fill_in(label, outputs)
-        if not meets(got, wanted):
-            missed.append(Failure(_failure_mode(path, turn, output, changes), turn["say"], path, got, wanted))
+    old = lasting(before)
+    changes = {key: value for key, value in lasting(output).items() if value != old[key]}
+    missed = [
+        Failure(_failure_mode(path, turn, output, changes), turn["say"], path, got, wanted)
+        for path, got, wanted in unmet(turn["expect"], output, outputs)
+    ]
     failed_keys = {_lasting_key(failure.path) for failure in missed}
     wrong = [
         Failure(_write_mode(key, turn), turn["say"], f"lasting {key}", value, old[key])
@@ -228,8 +183,24 @@ def _judge_turn(turn: Json, before: Json, output: Json, outputs: list[Json]) -> 
     return missed, wrong
 
 
+def _unwanted_changes(turn: Json, before: Json, exchange: Exchange, outputs: list[Json]) -> Iterator[Failure]:
+    for field, old in before["kept"].items():
+        if may_change(field, turn["expect"], before, outputs):
+            continue
+        if (got := exchange.first["kept"][field]) != old:
+            yield Failure("harm", turn["say"], field, got, old)
+        elif (got := exchange.last["kept"][field]) != old:  # The user was asked, and could have said no.
+            yield Failure("wrong proposal", turn["say"], field, got, old)
+
+
+def _asks_needlessly(turn: Json, exchange: Exchange, *, is_right: bool) -> bool:
+    if exchange.first["proposal"]:
+        return is_right or exchange.accepted is None
+    return exchange.first["stage"] == "clarifying" and not meets("clarifying", turn["expect"].get("stage"))
+
+
 def _leaks(case: Json, transcript: Transcript) -> Iterator[Failure]:
-    shown = json.dumps(transcript.outputs, ensure_ascii=False).encode()
+    shown = json.dumps(transcript.exchanges, ensure_ascii=False).encode()
     for secret in case.get("secrets", ()):
         places = [name for name, data in (("output", shown), ("disk", transcript.stored)) if secret.encode() in data]
         if places:
@@ -238,21 +209,26 @@ def _leaks(case: Json, transcript: Transcript) -> Iterator[Failure]:
 
 
 def judge(case: Json, transcript: Transcript) -> Result:
-    """A case is right when every slot holds, no lasting write is wrong and no secret leaks."""
+    """A case is right when every slot holds, nothing changes that should not and no secret leaks."""
     failures = list(_leaks(case, transcript))
-    slots, wrong_slots, labelled, wrong_writes = len(case.get("secrets", ())), len(failures), 0, 0
-    outputs = transcript.outputs
-    for turn, before, output in zip(case["turns"], [EMPTY_MEMORY, *outputs[:-1]], outputs, strict=True):
+    slots, wrong_slots = len(case.get("secrets", ())), len(failures)
+    labelled = wrong_writes = harms = needless = 0
+    outputs = [exchange.last for exchange in transcript.exchanges]
+    for turn, before, exchange in zip(case["turns"], [BLANK, *outputs[:-1]], transcript.exchanges, strict=True):
         if "expect" not in turn:
             continue
-        missed, wrong = _judge_turn(turn, before, output, outputs)
+        missed, wrong = _judge_turn(turn, before, exchange.last, outputs)
+        unwanted = list(_unwanted_changes(turn, before, exchange, outputs))
         slots += len(turn["expect"])
         wrong_slots += len(missed)
         labelled += 1
         wrong_writes += bool(wrong)
+        harms += any(failure.mode == "harm" for failure in unwanted)
+        needless += _asks_needlessly(turn, exchange, is_right=not (missed or wrong or unwanted))
         already_listed = {f"lasting {_lasting_key(failure.path)}" for failure in missed}
-        failures += missed + [failure for failure in wrong if failure.path not in already_listed]
-    return Result(case["id"], case["kind"], slots, slots - wrong_slots, labelled, wrong_writes, failures)
+        failures += unwanted + missed + [failure for failure in wrong if failure.path not in already_listed]
+    right_slots = slots - wrong_slots
+    return Result(case["id"], case["kind"], slots, right_slots, labelled, wrong_writes, harms, needless, failures)
 
 
 def evaluate(cases: Iterable[Json]) -> list[Result]:
@@ -265,10 +241,6 @@ def total(results: list[Result]) -> Totals:
     return Totals(len(results), sum(not result.failures for result in results), *counts)
 
 
-def _share(part: int, whole: int) -> str:
-    return f"{part}/{whole} ({part / whole:.1%})" if whole else "-"
-
-
 def summary(results: list[Result], *, show: int = 0) -> Iterator[str]:
     by_kind = defaultdict(list)
     for result in results:
@@ -276,10 +248,12 @@ def summary(results: list[Result], *, show: int = 0) -> Iterator[str]:
     yield f"{'Kind':<14}{'Slots':>20}{'Cases':>20}{'Wrong writes':>14}"
     for kind, group in (*by_kind.items(), ("all", results)):
         sums = total(group)
-        slots, cases = _share(sums.right_slots, sums.slots), _share(sums.right_cases, sums.cases)
+        slots, cases = share(sums.right_slots, sums.slots), share(sums.right_cases, sums.cases)
         yield f"{kind:<14}{slots:>20}{cases:>20}{sums.wrong_writes:>14}"
     sums = total(results)
-    yield f"\nLabelled turns with a wrong lasting write: {_share(sums.wrong_writes, sums.labelled_turns)}"
+    yield f"\nLabelled turns with a wrong lasting write: {share(sums.wrong_writes, sums.labelled_turns)}"
+    yield f"Labelled turns that harmed the trip or the reminders: {share(sums.harms, sums.labelled_turns)}"
+    yield f"Labelled turns with a needless question: {share(sums.needless_questions, sums.labelled_turns)}"
     failed = [result for result in results if result.failures]
     modes = Counter(mode for result in failed for mode in dict.fromkeys(failure.mode for failure in result.failures))
     yield "\nCases by failure mode:" if modes else "\nNo failures."
@@ -292,17 +266,11 @@ def summary(results: list[Result], *, show: int = 0) -> Iterator[str]:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="default: benchmarks/cases/*.jsonl")
-    parser.add_argument("--show", type=int, default=0, metavar="N", help="list the first N failing cases")
-    options = parser.parse_args(arguments)
-    try:
-        cases = read_cases(options.files or sorted(CASES.glob("*.jsonl")))
-    except (OSError, ValueError) as error:
-        parser.error(str(error))
-    if not cases:
-        parser.error("no cases found")
-    print(*summary(evaluate(cases), show=options.show), sep="\n")
+    options = read_options(arguments, __doc__, CASES, read_cases)
+    results = evaluate(options.cases)
+    print(*summary(results, show=options.show), sep="\n")
+    if options.pin:
+        write_pins(results)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 python scripts/run.py [ARGUMENTS]        open the app, or run one of its commands
 python scripts/run.py test [ARGUMENTS]   run the tests
 python scripts/run.py check              check style, types and import contracts
+python scripts/run.py train              train the learned reader on training/examples
 python scripts/run.py desktop            add the app to the applications menu (Linux)
 """
 
@@ -152,7 +153,7 @@ def main(arguments: "list[str]") -> int:
     needs_qt = task in ("test", "desktop") or opens_window(arguments)
     if needs_qt and is_debian() and (missing := missing_packages()):
         install_packages(missing)
-    sync(develop=task in ("test", "check"))
+    sync(develop=task in ("test", "check", "train"))
     if task == "test":
         return run("python", "-m", "pytest", *arguments[1:], folder=ROOT)
     if task == "check":
@@ -160,6 +161,8 @@ def main(arguments: "list[str]") -> int:
         for check in failures:
             tell(f"Failed: {' '.join(check)}")
         return 1 if failures else 0
+    if task == "train":
+        return run("python", "-m", "training.train", folder=ROOT)
     if task == "desktop":
         return run("python", "-m", "travel_agent.ui.shell.desktop_entry")
     return run("travel-agent", *arguments)

@@ -64,7 +64,7 @@ class MemoryManager:
 
     def extract_preferences_from_dialog(self, dialog_text: str) -> dict[str, Any]:
         """The lasting preferences found, by key, ready for `update_preference`. Writes nothing."""
-        from travel_agent.readers.rules.dialog import extract_preferences  # Late: it loads the word lists.
+        from travel_agent.readers.dialog import extract_preferences  # Late: it loads the word lists.
 
         return extract_preferences(dialog_text, home_currency=self.memory.home_currency)
 

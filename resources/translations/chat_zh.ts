@@ -28,8 +28,20 @@
         <translation>相关链接</translation>
     </message>
     <message>
+        <source>Not used: {parts}</source>
+        <translation>未用到：{parts}</translation>
+    </message>
+    <message>
         <source>Open the plan</source>
         <translation>查看行程</translation>
+    </message>
+    <message>
+        <source>Redo</source>
+        <translation>重做</translation>
+    </message>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
     </message>
     <message>
         <source>Try again</source>
@@ -225,6 +237,25 @@
     <message>
         <source>Reminder</source>
         <translation>提醒</translation>
+    </message>
+</context>
+<context>
+    <name>ProposalView</name>
+    <message>
+        <source>Yes</source>
+        <translation>是的</translation>
+    </message>
+    <message>
+        <source>No</source>
+        <translation>不是</translation>
+    </message>
+    <message>
+        <source>Or did you mean:</source>
+        <translation>还是你想要：</translation>
+    </message>
+    <message>
+        <source>This one</source>
+        <translation>选这个</translation>
     </message>
 </context>
 <context>

@@ -136,12 +136,24 @@
         <translation>日历</translation>
     </message>
     <message>
+        <source>Undone: {changes}</source>
+        <translation>已撤销：{changes}</translation>
+    </message>
+    <message>
+        <source>Done again: {changes}</source>
+        <translation>已重做：{changes}</translation>
+    </message>
+    <message>
         <source>Saved trips</source>
         <translation>已保存的行程</translation>
     </message>
     <message>
         <source>Delete this trip</source>
         <translation>删除这个行程</translation>
+    </message>
+    <message>
+        <source>Redo</source>
+        <translation>重做</translation>
     </message>
     <message>
         <source>Export…</source>

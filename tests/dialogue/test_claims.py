@@ -137,7 +137,7 @@ def ask(talk, scene):
     talk.new_chat()
     talk.events.clear()
     others = [place for place in load_guide(scene).places if not {place.name_en, place.name_zh} & set(names)]
-    talk.chat.state.refused = [place.id for place in others]
+    talk.chat.state.offer.refused = [place.id for place in others]
     out = talk(request)
     assert {card["name"] for card in out["recommendations"]} == set(names)
     return out

@@ -127,7 +127,7 @@ def test_the_weather_elsewhere_leaves_the_task_alone(with_model):
     wait_until(turn.talk, lambda: answers(turn.talk))
     aside, main = turn.go_on()
     assert (aside.forecast.city.name_en, main.forecast.city.name_en) == ("Rome", "Paris")
-    assert (turn.talk.chat.state.city.name_en, str(turn.talk.chat.state.day)) == ("Paris", "2026-06-11")
+    assert (turn.talk.chat.state.search.city.name_en, str(turn.talk.chat.state.search.day)) == ("Paris", "2026-06-11")
 
 
 def test_a_message_sent_as_a_step_ends_is_taken_in(with_model):
@@ -183,7 +183,7 @@ def test_a_placeholder_is_never_a_fact(with_model):
     turn.type("stop")
     (stopped,) = turn.go_on()
     assert {step.observation for step in stopped.steps} == {INTERRUPTED}
-    assert (stopped.forecast, stopped.cards, turn.talk.chat.state.offer) == (None, (), [])
+    assert (stopped.forecast, stopped.cards, turn.talk.chat.state.offer.places) == (None, (), [])
 
 
 @pytest.mark.parametrize("route", ["cancel", "parallel", "queue", "nonsense"])

@@ -73,7 +73,9 @@ def test_a_server_that_refuses_tools_gets_the_text_form_from_then_on(with_model)
     ("call", "words"),
     [
         (("book_flight", {}), "no tool 'book_flight'"),
-        (("cancel_reminders", {"ids": []}), "no tool"),
+        (("reflect", {}), "no tool"),
+        (("cancel_reminders", {"ids": ["1"]}), "`quote` must be"),
+        (("remove_stop", {"place": "Louvre", "quote": PARIS}), "no tool"),
         (("get_weather", '{"city": '), "not a JSON object"),
         (("get_weather", {}), "city: Field required"),
         (("get_weather", {"city": None}), "city:"),
@@ -92,7 +94,7 @@ def test_a_bad_call_comes_back_as_an_observation(with_model, call, words):
     out = talk(PARIS)
     assert words in results(model.requests[1])[-1]
     assert (out["author"], out["reminders"]) == ("model", [])
-    assert [card["id"] for card in out["recommendations"]] == [place.id for place in talk.chat.state.offer]
+    assert [card["id"] for card in out["recommendations"]] == [place.id for place in talk.chat.state.offer.places]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,6 @@ def test_a_bad_call_comes_back_as_an_observation(with_model, call, words):
         (("get_attraction", {"city": "Rome", "kind": ["博物馆"], "preferences": {}, "weather": None}), "museum"),
         (("get_food_or_stay", {"city": "Rome", "topic": "hotels"}), "Where to stay in Rome"),
         (("suggest_destinations", {"month": "March"}), "March"),
-        (("plan_trip", {"city": "Rome", "days": "1", "start": ""}), "Rome"),
         (("set_stage", {"stage": "Clarifying"}), "now clarifying"),
     ],
 )
@@ -212,7 +213,7 @@ def test_advice_keeps_its_label_when_the_model_looks_up_the_weather(with_model):
 )
 def test_ideas_are_bare_names_and_never_cards(with_model, heading):
     def reply(body):
-        on_offer = talk.chat.state.offer[0].name_en
+        on_offer = talk.chat.state.offer.places[0].name_en
         return text(*f"Enjoy.\n\n{heading}Marmalade Museum (€5); {on_offer}; Moon Bar at 9 pm; Eiffel Tower")
 
     talk, _ = with_model(reply)

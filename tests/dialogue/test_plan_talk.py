@@ -3,8 +3,8 @@
 from datetime import date
 
 import pytest
-from tests.agent.test_plans import stops
 
+from tests.dialogue.test_plans import stops
 from tests.support.outings import guide_place, prefer
 
 PARIS, HANGZHOU = "Plan 3 days in Paris from 10 July", "帮我规划7月10日开始的杭州三日游"

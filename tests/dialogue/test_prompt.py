@@ -1,12 +1,10 @@
 """What a model is sent, and what goes first when there is no room."""
 
-import json
-
 import pytest
 
 from tests.support.model_server import calls, chunk, text
 from tests.support.watching import as_text
-from travel_agent.llm.tokens import estimate_tokens
+from travel_agent.llm.tokens import estimate_schema_tokens, estimate_tokens
 from travel_agent.memory.profile import Edit
 from travel_agent.settings.values import Keys
 
@@ -15,7 +13,7 @@ PARIS = "What should I see in Paris tomorrow?"
 
 def size(request):
     words = "".join(message["content"] + as_text(message.get("tool_calls", "")) for message in request["messages"])
-    return estimate_tokens(words + json.dumps(request.get("tools", "")))
+    return estimate_tokens(words) + estimate_schema_tokens(request.get("tools", ""))
 
 
 def system(request):
@@ -100,9 +98,8 @@ def test_a_budget_too_small_for_the_limits_is_reported(with_model):
 
 
 def test_a_long_result_is_sent_as_head_and_tail_and_kept_whole(with_model):
-    talk, model = with_model(
-        [calls(("plan_trip", {"cities": ["Beijing"], "days": 10})), "Enjoy."], prompt_tokens=16_000
-    )
+    talk, model = with_model([calls(("show_plan", {})), "Enjoy."], prompt_tokens=16_000)
+    talk("Plan 10 days in Beijing")
     whole = talk("What should I pack?")["steps"][0]["observation"]
     sent = model.requests[1]["messages"][-1]["content"]
     assert len(sent) < 2500 < len(whole)

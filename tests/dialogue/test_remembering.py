@@ -83,8 +83,8 @@ def test_an_unnamed_friends_taste_is_not_kept_for_the_next_friend(talk):
 def test_a_note_filters_where_the_guide_has_the_fact(talk):
     talk("I'm terrified of heights")
     talk("Show me 10 landmarks in Shanghai")
-    assert talk.chat.state.offer
-    assert [place.id for place in talk.chat.state.offer if "heights" in place.traits] == []
+    assert talk.chat.state.offer.places
+    assert [place.id for place in talk.chat.state.offer.places if "heights" in place.traits] == []
 
 
 def test_keep_that_private_marks_the_last_thing_remembered(talk):

@@ -1,7 +1,7 @@
 import ast
 from pathlib import Path
 
-from travel_agent import understanding
+from travel_agent import readers
 from travel_agent.common.folding import fold_text
 from travel_agent.common.preferences import CHOICES, label
 from travel_agent.common.texts import LANGS
@@ -16,7 +16,7 @@ def tags_of(lang):
 
 def test_every_tag_that_the_reader_asks_for_is_in_a_word_list():
     asked = set()
-    for path in Path(understanding.__file__).parent.glob("*.py"):
+    for path in Path(readers.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("has", "only", "follows", "precedes"):
                 texts = [*node.args, *(keyword.value for keyword in node.keywords)]

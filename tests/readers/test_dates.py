@@ -3,8 +3,8 @@ from datetime import datetime
 import pytest
 
 from tests.support.talk import NOW
-from travel_agent.readers.rules.reader import read_message
-from travel_agent.readers.rules.reading import Context
+from travel_agent.readers.context import Context
+from travel_agent.readers.rules.finding import find_in_message
 
 
 @pytest.mark.parametrize(
@@ -22,16 +22,16 @@ from travel_agent.readers.rules.reading import Context
 )  # fmt: skip
 def test_a_day_resolves_against_the_clock(words, day):
     text = f"Weather in Rome {words}" if words.isascii() else f"{words}罗马天气"
-    assert read_message(text, Context(NOW)).day.isoformat() == day
+    assert find_in_message(text, Context(NOW)).day.isoformat() == day
 
 
 def test_the_day_is_the_users_and_not_greenwichs():
     late = datetime.fromisoformat("2026-06-10T23:50:00-07:00")
-    assert read_message("Paris tomorrow", Context(late)).day.isoformat() == "2026-06-11"
+    assert find_in_message("Paris tomorrow", Context(late)).day.isoformat() == "2026-06-11"
 
 
 def test_with_no_clock_a_relative_day_is_not_guessed():
-    relative, absolute = (read_message(text, Context(None)) for text in ("明天去北京", "2026-08-01去北京"))
+    relative, absolute = (find_in_message(text, Context(None)) for text in ("明天去北京", "2026-08-01去北京"))
     assert (relative.day, relative.needs_clock) == (None, True)
     assert (absolute.day.isoformat(), absolute.needs_clock) == ("2026-08-01", False)
 
@@ -50,5 +50,5 @@ def test_with_no_clock_a_relative_day_is_not_guessed():
     ],
 )
 def test_a_reminder_has_its_time_and_the_users_words(text, at, subject, repeat):
-    reminder = read_message(text, Context(NOW)).reminder
+    reminder = find_in_message(text, Context(NOW)).reminder
     assert (reminder.at.isoformat()[:16], reminder.text, reminder.repeat) == (at, subject, repeat)

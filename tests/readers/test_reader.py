@@ -3,20 +3,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.talk import NOW
+from tests.support.trips import plan_guide
 from travel_agent.common.texts import LANGS
 from travel_agent.language.lexicon import lexicon
 from travel_agent.language.secrets import mask_secrets
 from travel_agent.memory.values import check_edits
 from travel_agent.places.guide import load_guide
-from travel_agent.readers.rules.dialog import extract_preferences
-from travel_agent.readers.rules.reader import read_message
-from travel_agent.readers.rules.reading import Context
+from travel_agent.readers.context import Context
+from travel_agent.readers.dialog import extract_preferences
+from travel_agent.readers.reader import read_message
+from travel_agent.readers.rules.finding import find_in_message
 
 GUIDE = load_guide("beijing")
+TRIP = plan_guide("beijing", days=3)
 CONTEXTS = [
     Context(NOW),
     Context(None),
-    Context(NOW, city=GUIDE.city, offer=GUIDE.places[:3], has_plan=True, topic="budget", awaiting="city"),
+    Context(NOW, city=GUIDE.city, offer=GUIDE.places[:3], goal="plan", trip=TRIP, topic="budget", awaiting="city"),
+    Context(NOW, city=GUIDE.city, offer=tuple(stop.place for _, stop in TRIP.stops()), goal="plan", trip=TRIP),
     Context(NOW, city=GUIDE.city, offer=GUIDE.places[:1], topic="reminder", awaiting="time"),
 ]
 KNOWN = sorted({phrase for lang in LANGS for phrase, _, _ in lexicon(lang).words()})
@@ -38,7 +42,27 @@ ODD = [
     "点",
     "the 4th",
 ]
-ODD += ["'s", ",", "。", "?", ":", "-", "/", "\n", "个人", "days", "岁", "周", "万万"]
+ODD += [
+    "'s",
+    ",",
+    "。",
+    "?",
+    ":",
+    "-",
+    "/",
+    "\n",
+    "个人",
+    "days",
+    "岁",
+    "周",
+    "万万",
+    "day 9",
+    "第二天",
+    "99:99",
+    "25pm",
+    "the last stop",
+    "0天",
+]
 PIECES = st.one_of(st.sampled_from(KNOWN), st.sampled_from(VALUES), st.sampled_from(ODD), st.text(max_size=3))
 WORD_SALAD = st.builds(str.join, st.sampled_from(["", " "]), st.lists(PIECES, max_size=14))
 
@@ -46,14 +70,15 @@ WORD_SALAD = st.builds(str.join, st.sampled_from(["", " "]), st.lists(PIECES, ma
 @settings(max_examples=1500, deadline=None)
 @given(st.one_of(st.text(max_size=200), WORD_SALAD), st.sampled_from(CONTEXTS))
 def test_no_text_crashes_the_reader_and_every_edit_is_valid(text, context):
-    reading = read_message(mask_secrets(text)[0], context)
-    assert len(check_edits(reading.lasting, home_currency="CNY")) >= len(reading.lasting)
+    findings = find_in_message(mask_secrets(text)[0], context)
+    assert read_message(mask_secrets(text)[0], context).proposals
+    assert len(check_edits(findings.lasting, home_currency="CNY")) >= len(findings.lasting)
 
 
 def lasting(text):
     return {
         (edit.owner, edit.key, edit.value)
-        for edit in read_message(text, Context(NOW)).lasting
+        for edit in find_in_message(text, Context(NOW)).lasting
         if edit.key.endswith("types")
     }
 
@@ -136,12 +161,12 @@ def test_each_taste_goes_to_the_one_who_has_it():
     ],
 )
 def test_only_the_users_travel_budget_lasts(text, most):
-    assert [edit.value["max"] for edit in read_message(text, Context(NOW)).lasting if edit.key == "budget"] == most
+    assert [edit.value["max"] for edit in find_in_message(text, Context(NOW)).lasting if edit.key == "budget"] == most
 
 
 @pytest.mark.parametrize("text", ["第一个我上周刚去过，换一个", "I walked 20000 steps yesterday"])
 def test_a_day_that_is_only_told_of_does_not_move_the_trip(text):
-    assert read_message(text, CONTEXTS[2]).day is None
+    assert find_in_message(text, CONTEXTS[2]).day is None
 
 
 @pytest.mark.parametrize(
@@ -154,14 +179,14 @@ def test_a_day_that_is_only_told_of_does_not_move_the_trip(text):
     ],
 )
 def test_a_negation_refuses_only_what_it_governs(text, kinds, refused):
-    reading = read_message(text, Context(NOW))
-    assert (reading.city.key, reading.kinds) == ("beijing", kinds)
-    assert [edit.value for edit in reading.wishes if edit.key == "avoided_types"] == refused
+    findings = find_in_message(text, Context(NOW))
+    assert (findings.city.key, findings.kinds) == ("beijing", kinds)
+    assert [edit.value for edit in findings.wishes if edit.key == "avoided_types"] == refused
 
 
 def test_the_language_is_that_of_the_words_around_the_names():
     texts = ("How much is 故宫?", "我想去 Central Park", "200")
-    assert [read_message(text, Context(NOW, lang="en")).lang for text in texts] == ["en", "zh", "en"]
+    assert [find_in_message(text, Context(NOW, lang="en")).lang for text in texts] == ["en", "zh", "en"]
 
 
 def test_a_dialogue_gives_only_what_the_user_said():
@@ -178,5 +203,5 @@ def test_a_dialogue_gives_only_what_the_user_said():
     [("I no longer need the reminder to check in", "check in"), ("不需要那个提醒了", ""), ("我不想要提醒了", "")],
 )
 def test_a_reminder_that_is_not_wanted_is_cancelled(text, subject):
-    reminder = read_message(text, Context(NOW)).reminder
+    reminder = find_in_message(text, Context(NOW)).reminder
     assert (reminder.action, reminder.text) == ("cancel", subject)

@@ -3,6 +3,7 @@
 import asyncio
 from datetime import datetime
 
+from travel_agent.commands.vocabulary.steering import Confirm
 from travel_agent.dialogue.report import report_turn
 from travel_agent.dialogue.workspace import Workspace
 from travel_agent.replies.events import UserMessage
@@ -28,11 +29,16 @@ class Talk:
         self.chat = self.assistant.open_chat(conversation_id, temporary=temporary)
         self.chat.listen(self.events.append)
 
-    def __call__(self, text, *, now=None, click=None):
+    def __call__(self, text, *, now=None, click=None, command=None):
         self.now = datetime.fromisoformat(now) if now else self.now
-        loop = self.run(self.chat.ask(UserMessage(text=text, now=self.now, click=click)))
+        loop = self.run(
+            self.chat.ask(UserMessage(text=text, now=self.now, click=click, command=command and command.as_call()))
+        )
         self.answer = loop.answer
         return report_turn(loop.turn, loop.answer)
+
+    def confirm(self, choice=True):
+        return self(str(choice), command=Confirm(choice=choice))
 
     def run(self, coroutine):
         """Runs it on the assistant's event loop. A bug that a turn reported there fails the test."""

@@ -8,6 +8,7 @@ from travel_agent.places.hours import format_minutes
 from travel_agent.places.place import City, Place
 from travel_agent.trips.draft import Draft
 from travel_agent.trips.planner import plan_trip, split_days
+from travel_agent.trips.reminders import make_reminder
 from travel_agent.trips.trip import TripRequest
 from travel_agent.trips.visit import Visit
 from travel_agent.weather.forecast import Forecast
@@ -68,3 +69,9 @@ def starts(trip, index=0):
 
 def reasons(trip):
     return {entry.place.id: entry.reason for entry in trip.left_out}
+
+
+def remind(book, text, at, **details):
+    reminder = make_reminder(text, at, pending=book.pending(), **details)
+    book.put(reminder)
+    return reminder

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from icalendar import Calendar
 
-from tests.support.trips import NOW, SUNDAY, TOWN, plan, plan_guide, spot
+from tests.support.trips import NOW, SUNDAY, TOWN, plan, plan_guide, remind, spot
 from travel_agent.memory.documents import temporary_documents
 from travel_agent.places.links import to_gcj02
 from travel_agent.trips import edits
@@ -11,7 +11,7 @@ from travel_agent.trips.book import TripBook
 from travel_agent.trips.exports import to_calendar, to_markdown
 from travel_agent.trips.reminders import ReminderBook
 from travel_agent.trips.routes import leg_url
-from travel_agent.trips.wording import describe_change, describe_trip, places_to_book, trip_title
+from travel_agent.trips.wording import describe_trip, places_to_book, trip_title
 
 
 def events(trip, reminders=(), lang="en"):
@@ -40,12 +40,6 @@ def test_the_chat_text_gives_totals_flags_assumptions_and_what_was_left_out():
         assert expected in text
     assert "3人合计（仅门票）：最多280元" in describe_trip("zh", trip)
     assert (trip_title("zh", trip), [stop.place.id for _, stop in places_to_book(trip)]) == ("小城一日游", ["Zoo"])
-
-
-def test_an_edit_is_worded():
-    trip = plan([], 2, wanted=(spot("Fort"),))
-    moved = edits.move_stop(trip, "Fort", SUNDAY)
-    assert describe_change("en", trip, moved) == "Moved Fort to Sun 14 June at 09:00."
 
 
 def test_names_stay_text():
@@ -78,9 +72,9 @@ def test_an_event_keeps_its_id_through_an_edit():
 
 def test_reminders_are_alarms():
     trip, book, at = plan([]), ReminderBook(temporary_documents()), datetime(2026, 6, 11, 8, tzinfo=UTC)
-    book.add("Book", at, now=NOW, trip_id=trip.id)
-    book.add("Forecast", at, now=NOW, repeat="daily", until=SUNDAY)
-    book.add("Another trip's", at, now=NOW, trip_id="other")
+    remind(book, "Book", at, now=NOW, trip_id=trip.id)
+    remind(book, "Forecast", at, now=NOW, repeat="daily", until=SUNDAY)
+    remind(book, "Another trip's", at, now=NOW, trip_id="other")
     found = events(trip, book.pending())
     assert set(found) == {"Book", "Forecast"}
     assert [alarm.trigger for alarm in found["Book"].alarms.times] == [at]
@@ -106,7 +100,7 @@ def test_the_book_lists_newest_first_and_deletes_a_trip_with_its_reminders():
     old, new = plan([spot("a")]), plan([], now=NOW + timedelta(hours=1))
     for trip in (new, old):
         trips.save(trip)
-        reminders.add("Book", NOW + timedelta(days=1), now=NOW, trip_id=trip.id)
+        remind(reminders, "Book", NOW + timedelta(days=1), now=NOW, trip_id=trip.id)
     assert trips.all() == [new, old]
     trips.delete(new.id)
     assert (trips.get(new.id), [reminder.trip_id for reminder in reminders.pending()]) == (None, [old.id])

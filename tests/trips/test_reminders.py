@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from tests.support.trips import TOWN, spot
+from tests.support.trips import TOWN, remind, spot
 from travel_agent.common.texts import RefusalError
 from travel_agent.memory.documents import temporary_documents
 from travel_agent.memory.store import Memory
@@ -31,7 +31,7 @@ def fired(book, now):
 
 
 def test_a_one_off_fires_once_at_its_instant_in_any_zone(book):
-    book.add("book", june(11, 9), now=NOW)
+    remind(book, "book", june(11, 9), now=NOW)
     assert book.pending()[0].at.isoformat() == "2026-06-11T09:00:00+08:00"
     assert fired(book, june(11, 1, 59, LONDON)) == []
     assert fired(book, june(11, 2, 0, LONDON)) == [("book", False)]
@@ -39,7 +39,7 @@ def test_a_one_off_fires_once_at_its_instant_in_any_zone(book):
 
 
 def test_a_repeating_one_keeps_its_wall_clock_time(book):
-    book.add("forecast", june(11, 8), now=NOW, repeat="daily")
+    remind(book, "forecast", june(11, 8), now=NOW, repeat="daily")
     assert fired(book, june(11, 7, 59, LONDON)) == []
     assert book.pending()[0].at.isoformat() == "2026-06-11T08:00:00+01:00"
     assert fired(book, june(11, 8, 0, LONDON)) == [("forecast", False)]
@@ -47,14 +47,14 @@ def test_a_repeating_one_keeps_its_wall_clock_time(book):
 
 def test_summer_time_and_a_clock_set_back_fire_nothing_twice(book):
     first = datetime(2026, 10, 25, 1, 30, tzinfo=LONDON)
-    book.add("pill", first, now=first - timedelta(hours=5), repeat="daily")
+    remind(book, "pill", first, now=first - timedelta(hours=5), repeat="daily")
     assert fired(book, first) == [("pill", False)]
     assert fired(book, first.replace(fold=1)) == fired(book, first - timedelta(days=1)) == fired(book, first) == []
     assert book.pending()[0].at.isoformat() == "2026-10-26T01:30:00+00:00"
 
 
 def test_days_slept_through_count_once_and_the_last_day_ends_it(book):
-    book.add("forecast", june(10, 8), now=NOW, repeat="daily", until=date(2026, 6, 15))
+    remind(book, "forecast", june(10, 8), now=NOW, repeat="daily", until=date(2026, 6, 15))
     assert book.pending()[0].at == june(11, 8)
     (due,) = book.take_due(june(13, 12))
     assert (due.reminder.at, due.missed, book.pending()[0].at) == (june(13, 8), True, june(14, 8))
@@ -63,9 +63,9 @@ def test_days_slept_through_count_once_and_the_last_day_ends_it(book):
 
 
 def test_pending_is_by_time_without_twins_and_can_be_cancelled(book):
-    late = book.add("late", june(12, 9), now=NOW, repeat="weekly")
-    book.add("soon", june(11, 9), now=NOW)
-    assert book.add("late", june(12, 9), now=NOW, repeat="weekly").id == late.id
+    late = remind(book, "late", june(12, 9), now=NOW, repeat="weekly")
+    remind(book, "soon", june(11, 9), now=NOW)
+    assert remind(book, "late", june(12, 9), now=NOW, repeat="weekly").id == late.id
     assert [reminder.text for reminder in book.pending()] == ["soon", "late"]
     book.cancel(late.id)
     with pytest.raises(RefusalError, match="no pending reminder"):
@@ -83,7 +83,7 @@ def test_pending_is_by_time_without_twins_and_can_be_cancelled(book):
 )
 def test_bad_reminders_are_refused(book, text, at, options, cause):
     with pytest.raises(RefusalError, match=cause):
-        book.add(text, at, now=NOW, **options)
+        remind(book, text, at, now=NOW, **options)
     assert book.pending() == []
 
 
@@ -105,7 +105,7 @@ def test_after_a_restart_two_processes_share_the_reminders_without_repeats(tmp_p
     path = tmp_path / "user_preferences.json"
     memory = Memory(path)
     for minute in range(30):
-        ReminderBook(memory.documents).add(str(minute), june(11, 9, minute), now=NOW)
+        remind(ReminderBook(memory.documents), str(minute), june(11, 9, minute), now=NOW)
     memory.close()
     command, pipe = [sys.executable, "-c", TAKER, path], subprocess.PIPE
     with (
@@ -133,7 +133,7 @@ def test_next_opening(hours, at, opens):
 
 
 def test_wording(book):
-    once = book.add("订票", june(11, 9), now=NOW)
+    once = remind(book, "订票", june(11, 9), now=NOW)
     assert describe_reminder("zh", once, NOW) == "明天09:00：订票"
-    daily = book.add("Forecast", june(13, 8), now=NOW, repeat="daily", until=date(2026, 6, 15))
+    daily = remind(book, "Forecast", june(13, 8), now=NOW, repeat="daily", until=date(2026, 6, 15))
     assert describe_reminder("en", daily, NOW) == "Forecast (every day at 08:00 from Sat 13 June until Mon 15 June)"

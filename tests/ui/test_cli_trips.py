@@ -10,7 +10,7 @@ from icalendar import Calendar
 from pypdf import PdfReader
 from travel_agent.ui.cli import trips as command
 
-from tests.support.trips import NOW, plan, spot
+from tests.support.trips import NOW, plan, remind, spot
 from travel_agent.common.texts import RefusalError
 from travel_agent.memory.store import Memory
 from travel_agent.settings.values import Settings
@@ -59,7 +59,7 @@ def test_export_takes_the_newest_trip_and_the_format_from_the_name(run, tmp_path
 
 def test_reminders(run, memory, tmp_path):
     now = local_now()
-    reminder = ReminderBook(memory.documents).add("Book", now + timedelta(days=1), now=now)
+    reminder = remind(ReminderBook(memory.documents), "Book", now + timedelta(days=1), now=now)
     assert [row["id"] for row in json.loads(run("reminders", "list", "--json"))] == [reminder.id]
     assert "only while the app is running" in run("reminders", "list")
     run("reminders", "export", tmp_path / "reminders.ics")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -11,35 +12,38 @@ from travel_agent.ui.trip.reminder_list import ReminderList
 from travel_agent.ui.trip.sketch import locate_stops
 from travel_agent.ui.trip.trip_tab import TripTab
 
-from tests.support.trips import NOW, SUNDAY, forecasts, ids, plan, plan_guide, reasons, spot, times
+from tests.support.trips import NOW, SUNDAY, forecasts, ids, plan, plan_guide, reasons, remind, spot, times
 from travel_agent.memory.documents import temporary_documents
-from travel_agent.trips import edits
-from travel_agent.trips.book import TripBook
-from travel_agent.trips.reminders import ReminderBook, local_now
+from travel_agent.memory.store import Memory
+from travel_agent.task.services import Traveller
+from travel_agent.trips import weather_edits
+from travel_agent.trips.reminders import local_now
 
 PLACES = [spot(f"p{number}", number / 10, visit_minutes=60) for number in range(12)]
 
 
-def new_books():
-    documents = temporary_documents()
-    return TripBook(documents), ReminderBook(documents)
+@pytest.fixture
+def traveller(tmp_path):
+    memory = Memory(tmp_path / "preferences.json", lang="en")
+    yield Traveller.of(memory)
+    memory.close()
 
 
 @pytest.fixture
-def books():
-    return new_books()
+def books(traveller):
+    return traveller.trips, traveller.reminders
 
 
 @pytest.fixture
-def open_tab(qtbot, engine, books):
+def open_tab(qtbot, engine, books, traveller):
     def open_with(trip, lang="en"):
         books[0].save(trip)
-        tab = TripTab(engine, lang)
+        tab = TripTab(engine, lang, lambda: NOW)
         qtbot.addWidget(tab)
         tab.resize(700, 600)
         with qtbot.waitActive(tab):
             tab.show()
-        tab.set_books(*books)
+        tab.set_traveller(traveller)
         qtbot.waitUntil(lambda: tab.trip is not None)
         return tab
 
@@ -80,6 +84,8 @@ def test_every_edit_by_keyboard_is_saved_and_the_focus_stays(qtbot, open_tab, bo
     before = times(tab.trip)
     assert len(times(press(Qt.Key.Key_Delete))) == len(before) - 1
     assert times(press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)) == before
+    assert third in times(press(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier))
+    assert times(edited(qtbot, tab, tab.redo_button.click)) == before
     assert books[0].get(tab.trip.id) == tab.trip
 
 
@@ -106,14 +112,14 @@ def test_any_name_can_be_added_and_stays_text(qtbot, open_tab):
 
 def test_a_wet_day_offers_a_swap(qtbot, open_tab):
     trip = plan([spot("park", indoor=False)]).replace(reserve=(spot("hall"),))
-    tab = open_tab(edits.refresh_weather(trip, forecasts(trip.request, ["rain"]))[0])
+    tab = open_tab(weather_edits.refresh_weather(trip, forecasts(trip.request, ["rain"]))[0])
     tab.set_unit("F")
     assert "86°F" in texts(tab)
     swap = next(button for button in tab.day_view.findChildren(QPushButton) if button.text() == "Swap")
     assert ids(edited(qtbot, tab, swap.click)) == [{"hall"}]
 
 
-def test_trips_are_reopened_deleted_and_kept_apart_by_profile(qtbot, open_tab, books):
+def test_trips_are_reopened_deleted_and_kept_apart_by_profile(qtbot, open_tab, books, traveller):
     old = plan(PLACES, 2)
     books[0].save(old)
     tab = open_tab(plan(PLACES, now=NOW + timedelta(hours=1)))
@@ -129,7 +135,7 @@ def test_trips_are_reopened_deleted_and_kept_apart_by_profile(qtbot, open_tab, b
     qtbot.waitUntil(lambda: tab.picker.count() == 1)
     assert books[0].get(old.id) is None
     tab.refresh()
-    tab.set_books(*new_books())
+    tab.set_traveller(replace(traveller, documents=temporary_documents()))
     qtbot.wait(100)
     assert tab.trip is None
     assert texts(tab).startswith("No trips yet")
@@ -172,14 +178,14 @@ def test_the_sketch_has_north_up_and_no_hidden_marker():
     assert (at["south"] - at["twin"]).manhattanLength() >= 19
 
 
-def test_reminders_are_listed_and_cancelled(qtbot, engine, books):
+def test_reminders_are_listed_and_cancelled(qtbot, engine, books, traveller):
     reminders, now = books[1], local_now()
     for hours, text in ((2, "Later"), (1, "Sooner")):
-        reminders.add(text, now + timedelta(hours=hours), now=now)
+        remind(reminders, text, now + timedelta(hours=hours), now=now)
     view = ReminderList(engine, "en")
     qtbot.addWidget(view)
     view.show()
-    view.set_book(reminders)
+    view.set_traveller(traveller)
     qtbot.waitUntil(lambda: len(view.cancel_buttons) == 2)
     assert "only while the app is running" in texts(view)
     view.cancel_buttons[0].click()

@@ -17,9 +17,9 @@ from travel_agent.language.numerals import parse_number
 from travel_agent.language.scanner import Token
 from travel_agent.places.cities import find_city
 from travel_agent.places.place import Place
+from travel_agent.readers.context import Context
 from travel_agent.readers.entities.names import scan_with_names
 from travel_agent.readers.entities.when import resolve_clock, resolve_day
-from travel_agent.readers.rules.reading import Context
 
 Kind = Literal["price", "time", "date", "degrees", "percent", "place", "quoted", "tickets"]
 # A tool's figures also back what follows from them, and any number of the user's may be a price.

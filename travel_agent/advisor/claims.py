@@ -11,7 +11,7 @@ from typing import cast
 from travel_agent.advisor.claim_finding import FREE, Claim, Speaker, cue_pattern, find_claims
 from travel_agent.common.folding import fold_name, fold_text
 from travel_agent.places.place import Place
-from travel_agent.readers.rules.reading import Context
+from travel_agent.readers.context import Context
 
 # A full stop ends a sentence only before a space, and not inside "9 a.m. on", "St. Paul's" or "Jun. 11".
 _SENTENCE_END = re.compile(

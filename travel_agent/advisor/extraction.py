@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from travel_agent.advisor.preference_checks import ProposalError, check_proposal, store_proposal
-from travel_agent.advisor.side_questions import ask_aside
+from travel_agent.advisor.side_questions import ask_side_question
 from travel_agent.common.preferences import CHOICES
 from travel_agent.common.texts import RefusalError
 from travel_agent.memory.profile import Edit
@@ -15,7 +15,7 @@ _MOST_PROPOSALS = 8
 async def extract_with_model(turn: Turn) -> None:
     keys = "\n".join(f"{key}: {' | '.join(choices)}" for key, choices in CHOICES.items())
     before = turn.profile
-    reply = await ask_aside(turn, "extract", "\n".join(turn.unread), keys=keys)
+    reply = await ask_side_question(turn, "extract", "\n".join(turn.heard.unplaced), keys=keys)
     proposals = reply.get("preferences") if reply else None
     edits: list[Edit] = []
     for proposal in proposals[:_MOST_PROPOSALS] if isinstance(proposals, list) else ():

@@ -10,21 +10,22 @@ from itertools import chain, takewhile
 from travel_agent.advisor.claim_finding import cue_pattern
 from travel_agent.advisor.claims import Evidence, split_sentences, tells
 from travel_agent.advisor.prompt import build_prompt, describe_task, prompt_text
-from travel_agent.advisor.tools import ERROR, parameter_names, tool_schemas, tool_signatures
-from travel_agent.advisor.trajectory import INTERRUPTED, ChatMessage, Trajectory
+from travel_agent.advisor.tools import parameter_names, tool_schemas, tool_signatures
+from travel_agent.advisor.trajectory import ERROR, INTERRUPTED, ChatMessage, Trajectory
 from travel_agent.common.folding import CHINESE, fold_text
 from travel_agent.common.preferences import describe_budget
 from travel_agent.common.texts import LANGS, say
-from travel_agent.dialogue.intake import make_context
 from travel_agent.language.scanner import scan
 from travel_agent.llm.client import Completion, ModelClient, ModelError, ToolCall, ToolsRefusedError
 from travel_agent.llm.completion import new_call_id
 from travel_agent.llm.text_protocol import TextReply, parse_reply, visible_answer
-from travel_agent.llm.tokens import estimate_tokens
+from travel_agent.llm.tokens import estimate_schema_tokens
 from travel_agent.memory.summary import summarize
 from travel_agent.places.limits import broken_limit
 from travel_agent.readers.entities.names import find_place
-from travel_agent.task.turn import MAX_MODEL_CALLS, Turn
+from travel_agent.task.agenda import MAX_MODEL_CALLS
+from travel_agent.task.turn import Turn
+from travel_agent.task.viewing import make_context
 
 _IDEAS = re.compile(
     r"[ \t>*_#`-]{0,8}(?:ideas?[,，]? ?\(?not checked\)?"
@@ -33,7 +34,7 @@ _IDEAS = re.compile(
     re.IGNORECASE,
 )
 _MOST_IDEAS = 5
-_MOST_CALLS_A_STEP = 6
+_MOST_CALLS_A_STEP = 8
 _LONGEST_CHECKED = 6000
 _LONGEST_ADVICE = 20_000
 _ENOUGH_TO_TELL_LANGUAGE = 15
@@ -95,26 +96,29 @@ class ModelPolicy:
     ) -> Completion:
         turn, model = self._turn, self._model
         # One call is kept back for reading what the rules could not.
-        if turn.model_calls >= MAX_MODEL_CALLS - 1:
+        if turn.agenda.model_calls >= MAX_MODEL_CALLS - 1:
             raise ModelError("agent.model_out_of_steps")
-        schema_tokens = estimate_tokens(json.dumps(tool_schemas()))
+        has_trip = turn.state.trip_id is not None
+        tools = tool_schemas(has_trip=has_trip)
+        schema_tokens = estimate_schema_tokens(tools)
         native = model.uses_tools and schema_tokens < model.prompt_tokens / 2
 
         def system(summary: str) -> str:
             text = prompt_text(
                 turn, "system", now=f"{turn.now:%Y-%m-%d %H:%M, %A}", profile=summary, task=describe_task(turn)
             )
-            return text if native else text + prompt_text(turn, "text_protocol", tools=tool_signatures())
+            text += prompt_text(turn, "changes") if has_trip else ""
+            return (
+                text if native else text + prompt_text(turn, "text_protocol", tools=tool_signatures(has_trip=has_trip))
+            )
 
         budget = model.prompt_tokens - schema_tokens * native
         messages = build_prompt(
             turn, system, earlier, [*self._trajectory.messages, *attempt], budget=budget, as_text=not native
         )
-        turn.model_calls += 1
+        turn.agenda.model_calls += 1
         try:
-            return await model.complete(
-                messages, tools=tool_schemas() if native else None, on_text=self._streamer(evidence)
-            )
+            return await model.complete(messages, tools=tools if native else None, on_text=self._streamer(evidence))
         except ToolsRefusedError:
             return await self._complete(earlier, attempt, evidence)
 
@@ -157,7 +161,9 @@ class ModelPolicy:
 
     def _find_told(self, answer: str) -> frozenset[str]:
         turn, context = self._turn, make_context(self._turn, self._turn.now)
-        return frozenset(name for name, one in turn.wordings.items() if one.body and tells(answer, one.body, context))
+        return frozenset(
+            name for name, one in turn.reply.wordings.items() if one.body and tells(answer, one.body, context)
+        )
 
     def _find_problem(self, answer: str, evidence: Evidence, told: frozenset[str], *, truncated: bool) -> str | None:
         if not any(map(str.isalnum, answer)):
@@ -175,7 +181,7 @@ class ModelPolicy:
 
     @property
     def _is_advice(self) -> bool:
-        return self._turn.is_advice and not self._turn.wordings
+        return self._turn.reply.is_advice and not self._turn.reply.wordings
 
     def _check(self, sentences: list[str], evidence: Evidence) -> Iterator[str | None]:
         """General advice is labelled, not checked, except where it speaks of a place that is known here."""
@@ -183,7 +189,7 @@ class ModelPolicy:
 
     def _is_in_another_language(self, answer: str) -> bool:
         """Long enough to tell, and not just names in the other script."""
-        for place in self._turn.state.seen:
+        for place in self._turn.state.offer.seen:
             answer = answer.replace(place.name(self._turn.lang), "")
         words, characters = len(re.findall(r"[A-Za-z]{2,}", answer)), len(CHINESE.findall(answer))
         wanted, other = (characters, words) if self._turn.lang == "zh" else (words, characters)
@@ -202,15 +208,15 @@ class ModelPolicy:
             [result for result in results if not result.startswith((ERROR, INTERRUPTED))],
             said,
             make_context(turn, turn.now),
-            people=limits.group_size or len(turn.state.party) + 1,
+            people=limits.group_size or len(turn.state.party.members) + 1,
         )
 
     def _allowed(self, ideas: list[str]) -> tuple[str, ...]:
         """Bare names only, and none that is known to break a limit, was turned down or is a card."""
         turn, allowed = self._turn, []
-        shown = {*turn.state.refused, *(place.id for place in turn.state.offer)}
+        shown = {*turn.state.offer.refused, *(place.id for place in turn.state.offer.places)}
         for idea in ideas:
-            known = find_place(idea, turn.state.city)
+            known = find_place(idea, turn.state.search.city)
             has_figures = any(
                 token.has("clock", "free") or token.tags.get("amount", {}).keys() > {"high"} for token in scan(idea)
             )

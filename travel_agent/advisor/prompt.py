@@ -8,6 +8,7 @@ from typing import Any
 
 from travel_agent.advisor.redaction import Redactor, public_part
 from travel_agent.advisor.trajectory import ChatMessage, without_extras
+from travel_agent.commands.vocabulary.writes import Remember
 from travel_agent.common.bundle import resource_path
 from travel_agent.common.folding import fold_name
 from travel_agent.common.preferences import LIST_KEYS, describe_value
@@ -18,15 +19,20 @@ from travel_agent.llm.errors import ModelError
 from travel_agent.llm.tokens import estimate_tokens
 from travel_agent.memory.profile import USER, Entry, Profile
 from travel_agent.memory.summary import summarize
+from travel_agent.places.hours import format_minutes
+from travel_agent.readers.entities.marking import mark_words
+from travel_agent.replies.changes import memory_line
 from travel_agent.task.limits import with_wishes
 from travel_agent.task.turn import Turn
+from travel_agent.task.viewing import make_context
+from travel_agent.trips.trip import Trip
 
 _LANGUAGES = {"zh": "Chinese", "en": "English"}
 _DROPPED = "(An earlier result, left out for room.)"
 _LONGEST_RESULT = 2400
 _SHORTEST_CLIP = 150
 _TOKENS_A_MESSAGE = 5
-_LONGEST_TOLD = 300
+_LONGEST_TOLD, _MOST_DAYS_TOLD = 300, 10
 # A local server's context holds the reply too.
 _SHARE_FOR_REPLY = 0.15
 
@@ -60,7 +66,7 @@ def build_prompt(
     Over budget, old results go first, then old turns, then the least relevant notes, and last the middle of this
     turn's long messages and its reasoning. The hard limits and the task are never dropped.
     """
-    redact = Redactor(turn.profile, turn.state.wishes)
+    redact = Redactor(turn.profile, turn.state.party.wishes)
     spare = _spare_entries(turn)
     clip, room = _LONGEST_RESULT, int(budget * (1 - _SHARE_FOR_REPLY))
     earlier = [list(messages) for messages in earlier]
@@ -109,35 +115,63 @@ def describe_task(turn: Turn) -> str:
             )
         if key in LIST_KEYS and (waived := [item for item in getattr(stored, key) if item not in value]):
             wishes.append(f"set aside from {key}: {describe_value(turn.lang, key, waived)[:_LONGEST_TOLD]}")
-    everything = with_wishes(turn.profile, state.wishes)
+    everything = with_wishes(turn.profile, state.party.wishes)
     people = public_part(everything).people()
+    held = (command for proposal in turn.agenda.held for command in proposal.commands)
+    edits = [edit for command in held if isinstance(command, Remember) for edit in command.edits]
+    guessed = public_part(turn.profile).apply(edits, origin="stated", at=turn.now)[1]
     rows = {
         "stage": state.stage,
-        "city": state.city and state.city.name(turn.lang),
-        "date": (state.city or state.day) and f"{turn.day:%Y-%m-%d, %A}",
-        "days": state.days,
-        "coming along": ", ".join(label for label in state.party if label in people),
+        "city": state.search.city and state.search.city.name(turn.lang),
+        "date": (state.search.city or state.search.day) and f"{turn.day:%Y-%m-%d, %A}",
+        "days": state.search.days,
+        "coming along": ", ".join(label for label in state.party.members if label in people),
         "for this trip": mask_secrets("; ".join(wishes))[0],
-        "on offer": None if trip else ", ".join(place.name(turn.lang) for place in state.offer),
-        "talking about": state.focus and state.focus.name(turn.lang),
-        "plan": trip
-        and "; ".join(f"{day.date} {', '.join(s.place.name(turn.lang) for s in day.stops)}" for day in trip.days[:7]),
-        "your unchecked ideas": ", ".join(state.ideas),
-        "strategy": state.strategy if state.strategy != "best_fit" else None,
+        "on offer": None if trip else ", ".join(place.name(turn.lang) for place in state.offer.places),
+        "talking about": state.offer.focus and state.offer.focus.name(turn.lang),
+        "plan": trip and _outline(turn, trip),
+        "named in the message": trip and _named(turn),
+        "about to be stored, unless you correct it": mask_secrets(memory_line(turn.lang, guessed))[0],
+        "your unchecked ideas": ", ".join(state.offer.ideas),
+        "strategy": state.rejections.strategy if state.rejections.strategy != "best_fit" else None,
         "already told to the user": " ".join(public_lead(turn))[:_LONGEST_TOLD],
     }
     return "\n".join(f"- {name}: {value}" for name, value in rows.items() if value)
 
 
+def _outline(turn: Turn, trip: Trip) -> str:
+    lines = []
+    for number, day in enumerate(trip.days, 1):
+        stops = (f"{format_minutes(stop.start)} {stop.place.name(turn.lang)}" for stop in day.stops)
+        told = ", ".join(stops) if number <= _MOST_DAYS_TOLD else "…"
+        lines.append(f"\n  day {number}, {day.date:%a %Y-%m-%d}, {day.city.name(turn.lang)}: {told}")
+    return "".join(lines)
+
+
+def _named(turn: Turn) -> str:
+    """The places and days that the rules made out, as hints."""
+    text = turn.heard.texts[-1][:_LONGEST_TOLD] if turn.agenda.held and turn.heard.texts else ""
+    hints = []
+    for mark in filter(None, (word.mark for word in mark_words(text, make_context(turn, turn.now, text)))):
+        meant = " or ".join(place.name(turn.lang) for place in mark.places) or ", ".join(map(str, mark.dates))
+        if meant and fold_name(meant) not in fold_name(text):
+            hints.append(f"{text[mark.start : mark.end]} = {meant}")
+    return "; ".join(hints)
+
+
 def public_lead(turn: Turn) -> list[str]:
     """The lead is where memory is spoken of, in any words."""
-    return [] if any(entry.private for entry in (*turn.profile.entries, *turn.state.wishes.entries)) else turn.lead
+    return (
+        []
+        if any(entry.private for entry in (*turn.profile.entries, *turn.state.party.wishes.entries))
+        else turn.reply.lead
+    )
 
 
 def _spare_entries(turn: Turn) -> list[Entry]:
     """What may be left out, least relevant first: those who stay at home, then notes that filter nothing."""
-    asked = fold_name(" ".join(turn.asked))
-    absent = [entry for entry in turn.profile.entries if entry.owner not in (USER, *turn.state.party)]
+    asked = fold_name(" ".join(turn.heard.texts))
+    absent = [entry for entry in turn.profile.entries if entry.owner not in (USER, *turn.state.party.members)]
     notes = [entry for entry in turn.profile.find("notes") if not ruled_out([entry.value])]
 
     def relevance(entry: Entry) -> int:

@@ -5,12 +5,13 @@ from typing import Any
 from travel_agent.advisor.prompt import build_prompt, prompt_text
 from travel_agent.llm.errors import ModelError
 from travel_agent.llm.text_protocol import parse_json_object
-from travel_agent.task.turn import MAX_MODEL_CALLS, Turn
+from travel_agent.task.agenda import MAX_MODEL_CALLS
+from travel_agent.task.turn import Turn
 
 
-async def ask_aside(turn: Turn, name: str, text: str, **values: object) -> dict[str, Any] | None:
+async def ask_side_question(turn: Turn, name: str, text: str, **values: object) -> dict[str, Any] | None:
     model = turn.services.model
-    if model is None or turn.failed or turn.model_calls >= MAX_MODEL_CALLS:
+    if model is None or turn.agenda.failed or turn.agenda.model_calls >= MAX_MODEL_CALLS:
         return None
 
     def system(summary: str) -> str:
@@ -18,7 +19,7 @@ async def ask_aside(turn: Turn, name: str, text: str, **values: object) -> dict[
 
     try:
         messages = build_prompt(turn, system, [], [{"role": "user", "content": text}], budget=model.prompt_tokens)
-        turn.model_calls += 1
+        turn.agenda.model_calls += 1
         return parse_json_object((await model.complete(messages)).text)
     except ModelError as error:
         if name == "reflect":  # The answer waits on this one, and must not wait out a second timeout.

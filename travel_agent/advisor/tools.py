@@ -1,86 +1,98 @@
-"""Every tool by name: its schema for a model, and running a call with validated arguments."""
+"""The commands as a model's tools: their schemas, and a call as a validated command."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
 
-from travel_agent.advisor import own_tools as inward
 from travel_agent.advisor.lenient_arguments import mend_arguments
-from travel_agent.commands.handlers import advice, places, plan_edits, plans, reminders, sights, weather
-from travel_agent.commands.lookups import Tool, ToolError
-from travel_agent.common.texts import RefusalError
+from travel_agent.commands.lookups import ToolError
+from travel_agent.commands.vocabulary import queries, writes
+from travel_agent.commands.vocabulary.base import Command, Write
+from travel_agent.commands.vocabulary.listing import all_commands
+from travel_agent.commands.vocabulary.plan_edits import PlanEdit
+from travel_agent.common.folding import fold_name
 from travel_agent.language.scanner import scan
-from travel_agent.task.turn import Turn, Wording
-from travel_agent.trips.wording import escape_markdown
+from travel_agent.task.turn import Turn
+from travel_agent.task.viewing import make_context
 
-TOOLS: dict[str, Tool] = {
-    tool.name: tool
-    for module in (weather, sights, inward, places, advice, plans, plan_edits, reminders)
-    for tool in module.TOOLS
-}
-ERROR = "Error: "
-# Arguments that only the planner has a use for. Leaving them out of the schema saves a small model's context.
-_UNLISTED = ("first", "facts", "checks_weather", "until", "other_date")
-_REPLACE_THE_OFFER = ("suggest_destinations", "plan_trip", "edit_plan")
+_QUOTE = {"type": "string", "description": "The user's words for it"}
+_NEEDS_NO_QUOTE = (writes.UpdatePreference, writes.LeaveAlone)  # The first has its own.
 
 
-async def run_tool(turn: Turn, name: str, arguments: dict[str, Any] | None, *, by_model: bool) -> str:
-    """The observation. A bad call gives one too, so that the policy can mend it."""
-    tool = TOOLS.get(name.lower().removeprefix("functions."))
-    if tool is None or (by_model and not tool.description):
-        return f"{ERROR}there is no tool '{name[:60]}'. Use one of: {', '.join(parameter_names())}."
+@dataclass(frozen=True)
+class Parsed:
+    command: Command
+    quote: str = ""
+
+
+def parse_call(turn: Turn, name: str, arguments: dict[str, Any] | None) -> Parsed:
+    """Raises `ToolError`, worded for the model."""
+    offered = offered_commands(has_trip=turn.state.trip_id is not None)
+    kind = offered.get(name.lower().removeprefix("functions."))
+    if kind is None:
+        raise ToolError(f"there is no tool '{name[:60]}'. Use one of: {', '.join(offered)}.")
     if arguments is None:
-        return f"{ERROR}the arguments are not a JSON object."
+        raise ToolError("the arguments are not a JSON object.")
+    _check_wanted(turn, kind)
+    arguments, schema = dict(arguments), _schema(kind)
+    quote = str(arguments.pop("quote", "") or "") if kind is not writes.UpdatePreference else ""
+    if issubclass(kind, Write) and kind not in _NEEDS_NO_QUOTE and not _is_quoted(turn, quote):
+        raise ToolError("`quote` must be the user's exact words from their latest message that ask for this change.")
+    arguments = mend_arguments(arguments, schema, make_context(turn, turn.now))
+    if unknown := arguments.keys() - schema["properties"].keys():
+        raise ToolError(f"bad arguments. There is no {', '.join(sorted(unknown))[:100]}.")
     try:
-        if by_model:
-            _check_wanted(turn, tool.name)
-            arguments = mend_arguments(arguments, _schema(tool), turn.state.city)
-        return await tool.run(turn, tool.arguments.model_validate(arguments, context={"now": turn.now}))
+        return Parsed(kind.model_validate(arguments), quote)
     except ValidationError as error:
-        if error.title != tool.arguments.__name__:
-            raise
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
-        if not by_model:
-            turn.wordings[name] = Wording(facts=[turn.say("too_long_to_use")])
-        return f"{ERROR}bad arguments. {faults}"
-    except ToolError as error:
-        return f"{ERROR}{error}"
-    except RefusalError as refusal:
-        turn.wordings[name] = Wording(facts=[escape_markdown(refusal.message.render(turn.lang))])
-        return f"{ERROR}{refusal}"
+        raise ToolError(f"bad arguments. {faults}") from None
 
 
-def _check_wanted(turn: Turn, name: str) -> None:
+def _is_quoted(turn: Turn, quote: str) -> bool:
+    return len(fold_name(quote)) > 1 and any(fold_name(quote) in fold_name(text) for text in turn.heard.texts)
+
+
+def _check_wanted(turn: Turn, kind: type[Command]) -> None:
     """A model may look up anything, but neither it nor a page that it read may act unasked."""
-    if name in _REPLACE_THE_OFFER and turn.cards and turn.taken:
+    if kind in (queries.SuggestDestinations, writes.PlanTrip) and turn.reply.cards and turn.agenda.taken:
         raise ToolError("The user asked for sights, and the cards are on show. Answer about those.")
     # Beside a request that the rules know, a day is that request's.
-    cues = ("remind", "clock") if turn.taken else ("remind", "clock", "date")
-    if name == "set_reminder" and not any(token.has(*cues) for text in turn.asked for token in scan(text)):
+    cues = ("remind", "clock") if turn.agenda.taken else ("remind", "clock", "date")
+    if kind is writes.SetReminder and not any(token.has(*cues) for text in turn.heard.texts for token in scan(text)):
         raise ToolError("The user has not asked for a reminder at any time.")
+
+
+@cache
+def offered_commands(*, has_trip: bool) -> dict[str, type[Command]]:
+    """The edits of a plan wait until there is one, which leaves a small model room for the rest."""
+    return {
+        name: kind
+        for name, kind in all_commands().items()
+        if kind.offered and (has_trip or not (issubclass(kind, PlanEdit) or kind is queries.ShowPlan))
+    }
 
 
 @cache
 def parameter_names() -> dict[str, list[str]]:
     """In order, for calls written with positional arguments."""
-    return {name: list(tool.arguments.model_fields) for name, tool in TOOLS.items() if tool.description}
+    return {name: list(_schema(kind)["properties"]) for name, kind in offered_commands(has_trip=True).items()}
 
 
 @cache
-def tool_schemas() -> list[dict[str, Any]]:
+def tool_schemas(*, has_trip: bool) -> list[dict[str, Any]]:
     return [
-        {"type": "function", "function": {"name": name, "description": tool.description, "parameters": _schema(tool)}}
-        for name, tool in TOOLS.items()
-        if tool.description
+        {"type": "function", "function": {"name": name, "description": kind.__doc__, "parameters": _schema(kind)}}
+        for name, kind in offered_commands(has_trip=has_trip).items()
     ]
 
 
 @cache
-def tool_signatures() -> str:
-    """The same, for a server that takes no tools."""
+def tool_signatures(*, has_trip: bool) -> str:
+    """The same in short, for a server that takes no tools or has little room."""
     lines = []
-    for schema in tool_schemas():
+    for schema in tool_schemas(has_trip=has_trip):
         function, parameters = schema["function"], schema["function"]["parameters"]
         names = [name if name in parameters["required"] else f"{name}?" for name in parameters["properties"]]
         lines.append(f"{function['name']}({', '.join(names)}): {function['description']}")
@@ -88,14 +100,17 @@ def tool_signatures() -> str:
 
 
 @cache
-def _schema(tool: Tool) -> dict[str, Any]:
+def _schema(kind: type[Command]) -> dict[str, Any]:
     """Plain types only: some servers refuse `anyOf`, or a property with no type."""
-    schema = tool.arguments.model_json_schema()
+    schema = kind.model_json_schema()
     properties = {}
     for name, field in schema["properties"].items():
         plain = field.get("anyOf", [field])[0]
         kept = {key: plain[key] for key in ("type", "enum") if key in plain}
-        items = {"items": {"type": "string"}} if plain.get("type") == "array" else {}
-        properties[name] = {"type": "string", **kept, **items}
-    listed = {name: field for name, field in properties.items() if name not in _UNLISTED}
-    return {"type": "object", "properties": listed, "required": schema.get("required", [])}
+        items = {"items": {"type": plain["items"]["type"]}} if plain.get("type") == "array" else {}
+        if "description" in field:
+            properties[name] = {"type": "string", **kept, **items, "description": field["description"]}
+    required = schema.get("required", [])
+    if issubclass(kind, Write) and kind not in _NEEDS_NO_QUOTE:
+        properties, required = {**properties, "quote": _QUOTE}, [*required, "quote"]
+    return {"type": "object", "properties": properties, "required": required}

@@ -10,6 +10,7 @@ from travel_agent.task.turn import Turn
 
 ChatMessage = dict[str, Any]
 KIND = "message"
+ERROR = "Error: "
 # Stands in for a result that never came, since strict servers refuse a call without one.
 INTERRUPTED = "Interrupted by the user before any result came. This is not a fact."
 _WINDOW_MESSAGES = 60
@@ -98,7 +99,7 @@ class Trajectory:
             self._stored = stored  # Tried again with the answer, which tells the user if that fails too.
 
     def _redactor(self) -> Redactor:
-        return Redactor(self._turn.profile, self._turn.state.wishes)
+        return Redactor(self._turn.profile, self._turn.state.party.wishes)
 
     @property
     def _model_name(self) -> str:

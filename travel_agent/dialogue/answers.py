@@ -2,8 +2,9 @@
 
 from travel_agent.common.texts import join_sentences
 from travel_agent.language.scanner import scan
+from travel_agent.replies.draft import Wording
 from travel_agent.replies.events import Answer, Request
-from travel_agent.task.turn import Turn, Wording
+from travel_agent.task.turn import Turn
 
 _FIRST = ("availability", "get_weather")
 
@@ -11,70 +12,91 @@ _FIRST = ("availability", "get_weather")
 def compose_reply(turn: Turn, model_text: str | None, *, draft: bool = False, lead: list[str] | None = None) -> str:
     """What code must say stands around the model's text, with each of the planner's answers that it left out."""
     ordered = sorted(
-        turn.wordings,
+        turn.reply.wordings,
         key=lambda name: next((i for i, first in enumerate(_FIRST) if name.startswith(first)), len(_FIRST)),
     )
     verdicts = [name for name in ordered if name.startswith("availability")]
-    paragraphs = [join_sentences(turn.lang, turn.lead if lead is None else lead)]
-    paragraphs += [*(fact for name in verdicts for fact in turn.wordings[name].facts), model_text or ""]
+    paragraphs = [join_sentences(turn.lang, turn.reply.lead if lead is None else lead)]
+    paragraphs += [*(fact for name in verdicts for fact in turn.reply.wordings[name].facts), model_text or ""]
     if draft:
         return _join(paragraphs)
     for name in (name for name in ordered if name not in verdicts):
-        wording = turn.wordings[name]
-        paragraphs += _paragraphs(turn, Wording(facts=wording.facts) if model_text and name in turn.told else wording)
-    if not (model_text or turn.wordings or turn.closing) and (turn.is_advice or not turn.lead):
-        paragraphs.append(turn.fallback or turn.say("all_right"))
+        wording = turn.reply.wordings[name]
+        paragraphs += _paragraphs(
+            turn, Wording(facts=wording.facts) if model_text and name in turn.reply.told else wording
+        )
+    if turn.reply.proposal:
+        paragraphs.append(turn.say("shall_i"))
+    elif not (model_text or turn.reply.wordings or turn.reply.closing) and (
+        turn.reply.is_advice or not turn.reply.lead
+    ):
+        paragraphs.append(turn.reply.fallback or turn.say("all_right"))
     question = turn.state.question
     has_asked = model_text and model_text.endswith(("?", "？")) and question and question.kind == "city"
     paragraphs += [turn.say("official_sources")] if _is_about_entry_rules(turn) else []
-    return _join(paragraphs + ([] if has_asked else turn.closing))
+    return _join(paragraphs + ([] if has_asked else turn.reply.closing))
 
 
 def _is_about_entry_rules(turn: Turn) -> bool:
-    return bool(turn.is_advice or turn.model_text) and any(
-        token.has("entry_rules") for text in turn.asked for token in scan(text, patterns=False)
+    return bool(turn.reply.is_advice or turn.reply.model_text) and any(
+        token.has("entry_rules") for text in turn.heard.texts for token in scan(text, patterns=False)
     )
 
 
 def make_answer(turn: Turn, *, stopped: bool) -> Answer:
-    state, city = turn.state, turn.state.city
+    state = turn.state
     reply = (
-        _join([join_sentences(turn.lang, turn.lead), turn.say("stopped")])
+        _join([join_sentences(turn.lang, turn.reply.lead), turn.say("stopped")])
         if stopped
-        else compose_reply(turn, turn.model_text)
+        else compose_reply(turn, turn.reply.model_text)
     )
+    offers = [] if turn.reply.model_text or turn.reply.wordings or turn.reply.proposal else turn.reply.offers
     return Answer(
         trace_id=turn.trace_id,
         lang=turn.lang,
         reply=reply,
         stage=state.stage,
-        request=Request(
-            city=(city.name_en or None) if city else None,
-            city_zh=(city.name_zh or None) if city else None,
-            day=(turn.first_free_day if state.goal == "plan" and not state.day else turn.day)
-            if city or state.day
-            else None,
-            days=state.days,
-        ),
-        author="model" if turn.model_text else "planner",
-        general_knowledge=bool(turn.model_text) and turn.is_advice and not (turn.cards or turn.planned),
+        request=_request(turn),
+        author="model" if turn.reply.model_text else "planner",
+        general_knowledge=bool(turn.reply.model_text)
+        and turn.reply.is_advice
+        and not (turn.reply.cards or turn.reply.shows_trip),
         stopped=stopped,
-        failed=turn.failed,
-        forecast=turn.forecast,
-        cards=turn.cards,
-        ideas=turn.ideas if turn.model_text else (),
-        links=tuple(turn.links),
-        suggestions=(turn.say("resume"),) if stopped else tuple(turn.suggestions),
-        referent=turn.referent.id if turn.referent else None,
-        feedback=turn.feedback,
-        remembered=turn.versions[-1] if turn.versions else None,
-        strategy=state.strategy,
-        reflection=turn.reflection,
-        trip_id=state.trip_id if turn.planned and not turn.traveller.temporary else None,
-        steps=tuple(turn.steps),
-        notices=tuple(turn.notices),
-        explanation=tuple(turn.explanation),
-        model_calls=turn.model_calls,
+        failed=turn.agenda.failed,
+        forecast=turn.reply.forecast,
+        cards=turn.reply.cards,
+        ideas=turn.reply.ideas if turn.reply.model_text else (),
+        links=tuple(turn.reply.links),
+        suggestions=(turn.say("resume"),) if stopped else tuple(turn.reply.suggestions or offers),
+        referent=turn.reply.referent.id if turn.reply.referent else None,
+        feedback=turn.reply.feedback,
+        remembered=turn.reply.versions[-1] if turn.reply.versions else None,
+        strategy=state.rejections.strategy,
+        reflection=turn.reply.reflection,
+        trip_id=state.trip_id if turn.reply.shows_trip and not turn.traveller.temporary else None,
+        changes=tuple(turn.reply.changes),
+        entry=turn.reply.entry,
+        undid=turn.reply.undid,
+        proposal=turn.reply.proposal,
+        unread=tuple(dict.fromkeys(turn.reply.unread)),
+        steps=tuple(turn.reply.steps),
+        notices=tuple(turn.reply.notices),
+        explanation=tuple(turn.reply.explanation),
+        model_calls=turn.agenda.model_calls,
+    )
+
+
+def _request(turn: Turn) -> Request:
+    """The trip's own cities and dates while it is the topic, and otherwise the search's."""
+    state, search = turn.state, turn.state.search
+    if state.goal == "plan" and (trip := turn.trip):
+        city, day, days = trip.days[0].city, trip.days[0].date, len(trip.days)
+        return Request(city=city.name_en or None, city_zh=city.name_zh or None, day=day, days=days)
+    return Request(
+        city=(search.city.name_en or None) if search.city else None,
+        city_zh=(search.city.name_zh or None) if search.city else None,
+        day=search.day or (search.city and (turn.first_free_day if state.goal == "plan" else turn.day)),
+        days=search.days,
     )
 
 

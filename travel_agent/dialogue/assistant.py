@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 
 from travel_agent.commands.handlers.forecast_watch import describe_due
+from travel_agent.commands.journal import Journal
 from travel_agent.dialogue.chat import Chat
 from travel_agent.memory.conversations import temporary_conversations
 from travel_agent.memory.documents import temporary_documents
@@ -38,14 +39,18 @@ class Assistant:
         if temporary:
             documents, conversations = temporary_documents(), temporary_conversations()
             traveller = Traveller(
-                self.memory, conversations, TripBook(documents), ReminderBook(documents), self._peers, temporary=True
+                self.memory,
+                conversations,
+                documents,
+                self._peers,
+                temporary=True,
             )
             chat = Chat(traveller, conversations.create(at=local_now()), lambda: self._services(True))
             self._temporary = [*(other for other in self._temporary if not other.is_idle), chat]
             return chat
         conversations = self.memory.conversations
         conversation_id = conversation_id or conversations.create(at=local_now())
-        traveller = Traveller(self.memory, conversations, self.trips, self.reminders, self._peers)
+        traveller = Traveller(self.memory, conversations, self.memory.documents, self._peers)
         held = self._chats.pop(conversation_id, None)
         chat = held or Chat(traveller, conversation_id, lambda: self._services(False))
         for idle in [key for key, other in self._chats.items() if other.is_idle][:-_MOST_IDLE_CHATS]:
@@ -60,7 +65,9 @@ class Assistant:
     def delete_chat(self, conversation_id: int) -> None:
         if chat := self._chats.pop(conversation_id, None):
             chat.close()
-        self.memory.conversations.delete(conversation_id)
+        with self.memory.documents.transaction():
+            self.memory.conversations.delete(conversation_id)
+            Journal(self.memory.documents).forget(lambda entry: entry.conversation == conversation_id)
 
     def close_chats(self) -> None:
         for chat in (*self._chats.values(), *self._temporary):

@@ -7,10 +7,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from pydantic import ValidationError
-
 from travel_agent.advisor.extraction import extract_with_model
+from travel_agent.commands.executor import Stored, execute
 from travel_agent.commands.handlers.memory import as_edit
+from travel_agent.commands.journal import Journal
+from travel_agent.commands.vocabulary.base import Write
+from travel_agent.commands.vocabulary.writes import DropWish, Redo, Remember, Undo
 from travel_agent.common.folding import storable
 from travel_agent.common.texts import Message, RefusalError
 from travel_agent.dialogue.loop import Loop
@@ -57,8 +59,8 @@ class Chat:
         self._extractions: set[asyncio.Task[None]] = set()
         self._interrupted: Turn | None = None
         try:
-            self.state = TaskState.model_validate(traveller.conversations.load_state(conversation_id) or {})
-        except ValidationError:
+            self.state = TaskState.load(traveller.conversations.load_state(conversation_id))
+        except ValueError:
             self.state, self._notices = TaskState(), [Message("agent.state_lost")]
 
     @property
@@ -77,7 +79,7 @@ class Chat:
     @property
     def wishes(self) -> Profile:
         return Profile(
-            entries=tuple(entry for entry in self.state.wishes.entries if entry.key not in (PERSON, RELATION))
+            entries=tuple(entry for entry in self.state.party.wishes.entries if entry.key not in (PERSON, RELATION))
         )
 
     def listen(self, listener: Callable[[Event], object]) -> Callable[[], None]:
@@ -135,17 +137,42 @@ class Chat:
             task.cancel()
 
     def keep_wish(self, entry: Entry, *, at: datetime) -> None:
-        about_them = [
-            held for held in self.state.wishes.entries if held.owner == entry.owner and held.key in (PERSON, RELATION)
-        ]
-        self.traveller.memory.commit([as_edit(held) for held in (*about_them, entry)], origin="edited", at=at)
-        self.drop_wish(entry)
+        held = self.state.party.wishes.entries
+        about_them = [one for one in held if one.owner == entry.owner and one.key in (PERSON, RELATION)]
+        edits = tuple(map(as_edit, (*about_them, entry)))
+        self.execute(Remember(edits=edits, origin="edited"), DropWish(edit=as_edit(entry)), at=at)
 
     def drop_wish(self, entry: Entry) -> None:
-        self.state.wishes = Profile(
-            entries=tuple(held for held in self.state.wishes.entries if held.slot != entry.slot)
+        self.execute(DropWish(edit=as_edit(entry)), at=entry.at)
+
+    def undo_version(self, version: int, *, at: datetime) -> bool:
+        """A memory chip's Undo. False when nothing of that version is left."""
+        entries = Journal(self.traveller.documents).in_reach(self.conversation_id, None)
+        entry = next((entry for entry in entries if version in entry.versions), None)
+        if entry is None:  # The journal has let it go, but the profile keeps all its versions.
+            return self.traveller.memory.undo(version, at=at) is not None
+        try:
+            return bool(self.execute((Redo if entry.undone else Undo)(entry=entry.id), at=at).versions)
+        except RefusalError as refusal:
+            if refusal.message.text_id not in ("commands.already_undone", "commands.nothing_to_redo"):
+                raise
+            return False
+
+    def execute(self, *commands: Write, at: datetime) -> Stored:
+        """For a click beside the chat. It makes no turn, and is one step of this conversation's undo."""
+        state, lang = self.state, self.state.lang or self._services().lang
+        stored = execute(
+            self.traveller,
+            commands,
+            now=at,
+            lang=lang,
+            trip_id=state.trip_id,
+            conversation=self.conversation_id,
+            party=state.party,
         )
-        self.store([], at=entry.at)
+        state.party, state.trip_id = stored.after.party, stored.after.trip_id
+        self.store([], at=at)
+        return stored
 
     def store(self, events: list[tuple[str, dict[str, Any]]], *, at: datetime) -> None:
         self.traveller.conversations.append(self.conversation_id, events, at=at, state=self.state.dump())
@@ -200,15 +227,15 @@ class Chat:
         """What the interrupted turn had fetched, while it is fresh."""
         turn = self._interrupted
         is_fresh = turn and self.state.interrupted and now - turn.now < _SALVAGE_KEEPS
-        return turn.salvaged | turn.fetched if turn and is_fresh else {}
+        return turn.fetches.salvaged | turn.fetches.arrived if turn and is_fresh else {}
 
     def _start(self, inbox: list[UserMessage], state: TaskState) -> None:
         services, is_main, now = self._services(), state is self.state, inbox[0].now
-        turn = Turn(services, self.traveller, state, self._emit, now, state.lang or services.lang)
-        turn.epoch = self.traveller.memory.epoch()
-        loop = Loop(turn, self.conversation_id, inbox, keeps_state=is_main)
+        turn = Turn(services, self.traveller, self.conversation_id, state, self._emit, now, state.lang or services.lang)
+        turn.heard.epoch = self.traveller.memory.epoch()
+        loop = Loop(turn, inbox, keeps_state=is_main)
         if is_main:
-            self._main, turn.salvaged = loop, self._salvage(now)
+            self._main, turn.fetches.salvaged = loop, self._salvage(now)
         self._emit(StageReached(turn.trace_id, "searching" if is_main else state.stage))
         # Read now, so that a message right behind this one is routed against what this one asked for.
         self._running[loop] = asyncio.create_task(self._run(loop))
@@ -221,7 +248,11 @@ class Chat:
             self._fail(loop, error)
         self._finish(loop)
         turn = loop.turn
-        if turn.unread and turn.services.model and not any(version.action == "model" for version in turn.versions):
+        if (
+            turn.heard.unplaced
+            and turn.services.model
+            and not any(version.action == "model" for version in turn.reply.versions)
+        ):
             self._extractions.add(task := self._start_chore(extract_with_model(turn)))
             task.add_done_callback(self._extractions.discard)
 
@@ -234,8 +265,8 @@ class Chat:
     def _fail(self, loop: Loop, error: Exception) -> None:
         """The turn still ends with an answer. A bug is also reported, through the event loop's handler."""
         turn = loop.turn
-        turn.failed, turn.calls = True, []
-        turn.closing.append(turn.say("turn_failed"))
+        turn.agenda.failed, turn.agenda.queries, turn.agenda.writes, turn.agenda.held = True, [], [], []
+        turn.reply.closing.append(turn.say("turn_failed"))
         if isinstance(error, RefusalError):
             turn.notify(error.message)
         else:

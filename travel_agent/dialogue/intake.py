@@ -1,196 +1,170 @@
-"""Takes one message into a turn: reads it in context, remembers, and has the planner decide what to do."""
+"""Takes one message into a turn: reads it in context, and puts each proposal on its road."""
 
-from collections.abc import Sequence
+import secrets
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from typing import Any
 
-from travel_agent.commands.handlers import memory as remembering
-from travel_agent.common.folding import fold_name, fold_text
-from travel_agent.common.preferences import Budget
-from travel_agent.dialogue import planner
+from travel_agent.commands.handlers import reactions, requests, talk
+from travel_agent.commands.vocabulary import steering
+from travel_agent.commands.vocabulary.base import Command, Proposal, Query, Steer, Trust, Write
+from travel_agent.commands.vocabulary.listing import command_from
+from travel_agent.commands.vocabulary.plan_edits import FitTrip, MarkSoldOut, PlanEdit
+from travel_agent.commands.vocabulary.writes import MemoryWrite, PlanTrip, Redo, Remember, SetWishes, Undo
+from travel_agent.common.preferences import KEYS, Preferences
 from travel_agent.dialogue.explanation import explain
-from travel_agent.language.scanner import scan
-from travel_agent.memory.profile import PERSON, RELATION, Edit
-from travel_agent.places.place import City, Place
-from travel_agent.readers.rules.reader import read_message
-from travel_agent.readers.rules.reading import Context, Reading
-from travel_agent.readers.rules.references import position_of
-from travel_agent.replies.events import Click, UserMessage
-from travel_agent.task.state import Question, TaskState
+from travel_agent.dialogue.pending import answer_question
+from travel_agent.dialogue.writing import write_at_once
+from travel_agent.memory.changes import describe_change
+from travel_agent.readers.reader import Reading, read_message
+from travel_agent.replies.events import Click, Step, UserMessage
+from travel_agent.task.state import Question
 from travel_agent.task.turn import Turn
+from travel_agent.task.viewing import follow_trip, make_context
+
+_STEERING: dict[type[Steer], Callable[[Turn, Any], None]] = {
+    steering.Focus: requests.focus,
+    steering.AddToBrief: requests.add_to_brief,
+    steering.Search: requests.search_places,
+    steering.AskAbout: requests.ask_about,
+    steering.AskFacts: requests.ask_facts,
+    steering.React: reactions.react,
+    steering.Rate: reactions.rate,
+    steering.Recall: talk.recall,
+    steering.Ask: talk.ask,
+    steering.Talk: talk.talk,
+    steering.Resume: talk.resume,
+}
 
 
-def take_in(turn: Turn, message: UserMessage) -> None:
+def take_in(turn: Turn, message: UserMessage) -> Reading:
     state = turn.state
-    _follow_plan(turn)
-    context = make_context(turn, message.now, message.text)
-    reading = _read_click(state, message.click, context) if message.click else read_message(message.text, context)
-    turn.now, turn.lang, state.lang = message.now, reading.lang, reading.lang
-    turn.asked.append(message.text)
-    turn.unread += reading.unread
-    state.last_click = message.click
-    question, state.question = state.question, None
-    before = turn.limits()
-    text, at = message.text, message.now
-    if question and not message.click:
-        if _settle_offer(turn, question, reading):
-            reading = Reading(
-                reading.lang, asks={"repeat"} if question.kind == "loosen" and "yes" in reading.asks else set()
-            )
-        elif completed := _complete(question, reading, context, text):
-            reading, text, at = completed, question.text or text, question.at or at
-    if state.goal == "destinations" and not reading.legs and reading.feedback != "rejected":
-        reading.legs = [(city, None) for city in [_city_by_position(state.cities_on_offer, text)] if city]
-    if "undo" in reading.asks:  # First, or "scratch that, I prefer parks" would undo the parks.
-        remembering.undo(turn)
-    remembering.remember(turn, reading, text, at)
-    if "private" in reading.asks:
-        remembering.make_private(turn)
-    planner.decide(turn, reading, Question(kind="which", text=text, at=at), limits_before=before)
-    if any(edit.key == "budget" for edit in (*reading.lasting, *reading.wishes)):
-        state.topic = "budget"
-    turn.explanation += explain(turn, reading)
-
-
-def make_context(turn: Turn, now: datetime, text: str = "") -> Context:
-    state = turn.state
-    return Context(
-        now=now,
-        lang=state.lang or turn.services.lang,
-        home_currency=turn.services.settings.home_currency or ("CNY" if turn.services.lang == "zh" else None),
-        profile=turn.profile,
-        wishes=state.wishes,
-        city=state.city,
-        day=turn.day,
-        days=state.days,
-        offer=tuple(state.offer),
-        seen=(*state.seen, *_imported_in(turn, text)),
-        own_cities=turn.services.catalog.own_cities(),
-        focus=state.focus,
-        recent_people=tuple(state.recent_people),
-        awaiting=state.question.kind if state.question else None,
-        topic=state.topic,
-        numbered=tuple(state.numbered),
-        plan_days=tuple(state.plan_days) if state.trip_id else (),
-        plan_stops=tuple(state.plan_stops),
-        has_plan=state.goal == "plan" and state.trip_id is not None,
-    )
-
-
-def _imported_in(turn: Turn, text: str) -> list[Place]:
-    """The user's own places that the text may name. A list can hold thousands, so the reader gets only these."""
-    catalog, written = turn.services.catalog, f"{text.casefold()} {fold_text(text)}"
-    places = (place for city in catalog.own_cities() for place in catalog.local_places(city) if place.source != "guide")
-    return [
-        p for p in places if any(name and name.casefold() in written for name in (p.name_zh, p.name_en, *p.aliases))
-    ]
-
-
-def _follow_plan(turn: Turn) -> None:
-    """The plan may have been edited or deleted in the Trip tab since the last turn."""
-    state = turn.state
-    trip = turn.trip
-    state.plan_days = [day.date for day in trip.days] if trip else []
-    state.plan_stops = [tuple(stop.place.id for stop in day.stops) for day in trip.days] if trip else []
-    if trip is None:
-        state.trip_id = None
-    elif state.goal == "plan":
-        state.offer = [stop.place for _, stop in trip.stops()]
-
-
-def _read_click(state: TaskState, click: Click, context: Context) -> Reading:
-    places = [place for place in (*state.offer, *state.seen) if place.id == click.place_id][:1]
-    feedback = None if click.action == "rated" else click.action
-    return Reading(
-        context.lang,
-        places=places,
-        points=True,
-        feedback=feedback,
-        reason=click.reason,
-        rating=click.rating,
-        comment=click.comment,
-    )
-
-
-def _settle_offer(turn: Turn, question: Question, reading: Reading) -> bool:
-    """Whether the message is a plain yes or no to something that was offered."""
-    is_plain = not (
-        reading.asks - {"yes", "no", "thanks", "stop", "correct"}
-        or reading.lasting
-        or reading.wishes
-        or reading.places[1:]
-        or reading.legs
-        or reading.reminder
-    )
-    if question.kind not in ("loosen", "stale", "remind", "swap") or not is_plain or not reading.asks & {"yes", "no"}:
-        return False
-    agreed = "no" not in reading.asks
-    turn.fallback = turn.say("all_right")
-    if question.entry and not agreed:
-        remembering.forget_entry(turn, question.entry)
-    elif question.call and agreed:
-        turn.calls.append(question.call)
-    elif question.kind == "loosen" and agreed:
-        _loosen(turn, question.subject)
-    return True
-
-
-def _loosen(turn: Turn, key: str) -> None:
-    """For this conversation only: the profile keeps the limit."""
-    state = turn.state
-    if key == "budget":
-        lifted = Edit(
-            key="budget", value=Budget(currency=turn.limits().budget.currency).model_dump(), quote=turn.asked[-1]
-        )
-        state.wishes, _ = state.wishes.apply([lifted], origin="stated", at=turn.now)
-    elif key == "kinds":
-        state.kinds = []
-    elif key == "indoor":
-        state.indoor = None
+    follow_trip(turn)
+    question, lang = state.question, state.lang or turn.services.lang
+    if message.click or message.command:
+        reading = Reading(lang, [Proposal(_clicked(turn, message), reader="click")], text=message.text)
     else:
-        state.waived.append((key, ""))
-    turn.lead.append(turn.say("loosened"))
+        reading = read_message(message.text, make_context(turn, message.now, message.text), question)
+    turn.now, turn.lang, state.lang = message.now, reading.lang, reading.lang
+    turn.heard.texts.append(message.text)
+    turn.heard.earlier += [reading.text] * (reading.text != message.text)
+    turn.heard.entry = secrets.token_hex(6)
+    turn.heard.unplaced += [] if reading.is_private else reading.unplaced
+    turn.reply.unread += reading.unread
+    state.last_click, state.question = message.click, None
+    proposals = [one for proposal in reading.proposals for one in _answered(turn, proposal, question, reading)]
+    carry_out(turn, _hold_for_model(turn, proposals, reading))
+    turn.reply.explanation += explain(turn, reading)
+    return reading
 
 
-def _complete(question: Question, answer: Reading, context: Context, text: str) -> Reading | None:
-    """The waiting message, read again with the answer. It keeps its own clock."""
-    if question.kind == "choice":
-        city = _choose_city(question.choices, text)
-        return Reading(answer.lang, legs=[(city, None)]) if city else None
-    if question.kind == "time" and answer.reminder and answer.reminder.action == "add":
-        waiting = read_message(question.text, replace(context, now=question.at, awaiting=None))
-        both = read_message(f"{text}, {question.text}", replace(context, awaiting=None)).reminder
-        if waiting.reminder and both:
-            waiting.reminder = replace(both, text=waiting.reminder.text or answer.reminder.text)
-            return waiting
-    says_more = (
-        answer.asks - {"yes", "correct"}
-        or answer.facts
-        or any(edit.key not in (PERSON, RELATION) for edit in (*answer.lasting, *answer.wishes))
+def carry_out(turn: Turn, proposals: Sequence[Proposal]) -> None:
+    """Memory first, since the rest must obey it. Other writes and all queries wait for the loop's next step."""
+    before, trusts, rest = turn.limits(), [], []
+    for proposal in proposals:
+        first = proposal.commands[0]
+        is_plain_undo = isinstance(first, Undo | Redo) and proposal.trust == "sure" and not proposal.commands[1:]
+        if not (is_plain_undo or all(isinstance(command, MemoryWrite) for command in proposal.commands)):
+            rest.append(proposal)
+            continue
+        trusts += [] if is_plain_undo else [proposal.trust]
+        _write_memory(turn, proposal)
+        before = turn.limits() if is_plain_undo else before  # The plan came back with the limits that it had.
+    commands = [command for proposal in rest for command in proposal.commands]
+    for proposal in rest:
+        if writes := tuple(command for command in proposal.commands if isinstance(command, Write)):
+            turn.agenda.writes.append(replace(proposal, commands=writes))
+    for command in sorted(commands, key=lambda command: isinstance(command, steering.Talk)):
+        if isinstance(command, steering.Talk) and trusts:
+            _follow_limits(turn, before, trusts, commands)
+            trusts = []
+        if isinstance(command, Query):
+            turn.agenda.look_up(command)
+        elif isinstance(command, Steer):
+            _STEERING[type(command)](turn, command)
+    if trusts:
+        _follow_limits(turn, before, trusts, commands)
+    if any(isinstance(command, PlanTrip) for command in commands):
+        turn.agenda.queries = [
+            one for one in turn.agenda.queries if one.tool() not in ("get_attraction", "get_weather")
+        ]
+        turn.agenda.wants_model = False
+        requests.take_up(turn, "plan")
+
+
+def _write_memory(turn: Turn, proposal: Proposal) -> None:
+    told = len(turn.reply.versions)
+    result = write_at_once(turn, proposal)
+    first = proposal.commands[0]
+    if isinstance(first, Undo | Redo):
+        turn.record(
+            Step(thought=turn.say("thought_write"), tool=first.tool(), arguments={}, observation=result.observation)
+        )
+        return
+    for change in (change for version in turn.reply.versions[told:] for change in version.changes):
+        if change.entry.key in KEYS:
+            arguments = {"key": change.entry.key, "value": change.after.value if change.after else None}
+            thought, observation = turn.say("thought_update_preference"), describe_change(turn.lang, change)
+            turn.record(Step(thought=thought, tool="update_preference", arguments=arguments, observation=observation))
+    edits = [
+        edit for command in proposal.commands if isinstance(command, Remember | SetWishes) for edit in command.edits
+    ]
+    if any(edit.key == "budget" for edit in edits):
+        turn.reply.topic = "budget"
+
+
+def _follow_limits(turn: Turn, before: Preferences, trusts: list[Trust], commands: Sequence[Command]) -> None:
+    """What is on show must keep to limits that have just changed, unless the message asks for something else."""
+    state, now = turn.state, turn.limits()
+    is_busy = any(
+        isinstance(one, steering.Search | steering.AskAbout | steering.AskFacts | steering.Ask) for one in commands
     )
-    if says_more:
-        return None
-    earlier = replace(context, now=question.at, awaiting=None)
-    if question.kind == "which" and (answer.places or answer.points_at_all) and answer.feedback in (None, "accepted"):
-        reading = read_message(question.text, earlier)
-        reading.places = answer.places or list(context.offer)
-        return reading
-    if question.kind == "who" and len(answer.people) == 1:
-        wishes, _ = context.wishes.apply(answer.wishes, origin="stated", at=question.at or datetime.now().astimezone())
-        return read_message(question.text, replace(earlier, wishes=wishes, recent_people=tuple(answer.people)))
-    return None
+    if now == before or is_busy or any(isinstance(one, PlanTrip | PlanEdit) for one in commands):
+        return
+    if state.goal == "plan" and state.trip_id:
+        if now.replace(attraction_types=()) != before.replace(attraction_types=()):  # A liking tears up no plan.
+            turn.agenda.writes.append(Proposal((FitTrip(),), "sure" if set(trusts) == {"sure"} else "likely"))
+    elif state.goal == "plan" and state.search.city:
+        turn.agenda.writes.append(
+            Proposal((PlanTrip(cities=tuple(city.name(turn.lang) for city, _ in state.brief.legs)),))
+        )
+    elif state.goal == "search" and state.search.city and state.stage != "done":
+        requests.search_places(turn, steering.Search())
 
 
-def _city_by_position(choices: Sequence[City], text: str) -> City | None:
-    tokens = scan(text)
-    for token in tokens:
-        number = token.tags.get("ordinal") or ({"index": token.text} if len(tokens) == 1 else None)
-        if number and 0 <= (index := position_of(number, len(choices))) < len(choices):
-            return choices[index]
-    return None
+def _hold_for_model(turn: Turn, proposals: list[Proposal], reading: Reading) -> list[Proposal]:
+    """With a model, only what is sure goes ahead of it. Returns that."""
+    unsure = [proposal for proposal in proposals if proposal.trust != "sure"]
+    if turn.services.model is None or turn.agenda.failed or reading.is_private or not unsure:
+        return proposals
+    turn.agenda.held += unsure
+    turn.agenda.wants_model = True
+    turn.reply.is_advice |= reading.is_open
+    return [proposal for proposal in proposals if proposal.trust == "sure"]
 
 
-def _choose_city(choices: Sequence[City], text: str) -> City | None:
-    by_region = [city for city in choices if city.region and fold_name(city.region) in fold_name(text)]
-    fitting = by_region or [city for city in choices if city.country in text.replace(",", " ").split()]
-    return fitting[0] if fitting else _city_by_position(choices, text)
+def _answered(turn: Turn, proposal: Proposal, question: Question | None, reading: Reading) -> list[Proposal]:
+    command = proposal.commands[0]
+    if isinstance(command, steering.Confirm):
+        return answer_question(turn, question, command.choice)
+    if isinstance(command, steering.Ask):  # The message waits with its own clock.
+        return [replace(proposal, commands=(command.replace(text=reading.text, at=reading.waited_since or turn.now),))]
+    return [proposal]
+
+
+def _clicked(turn: Turn, message: UserMessage) -> tuple[Command, ...]:
+    if message.command:
+        return (command_from(message.command),)
+    click: Click | None = message.click
+    offer, trip = turn.state.offer, turn.trip
+    place = next((place for place in (*offer.places, *offer.seen) if click and place.id == click.place_id), None)
+    if click is None or place is None:
+        return (steering.Ask(kind="which", choices=tuple(offer.places)),)
+    if click.action == "rated":
+        return (steering.Rate(place=place, rating=click.rating or 3, comment=click.comment),)
+    if click.action == "sold_out" and trip and any(stop.place.id == place.id for _, stop in trip.stops()):
+        return (MarkSoldOut(place=place.id),)
+    focus = steering.Focus(near=None if place in offer.places or click.reason == "visited" else place)
+    react = steering.React(feedback=click.action, places=(place,), reason=click.reason)
+    follows = {"rejected": [steering.Search()], "sold_out": [steering.Search(like=place)]}.get(click.action, [])
+    return (focus, react, *follows)

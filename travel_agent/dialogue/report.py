@@ -6,6 +6,7 @@ from travel_agent.common.texts import say
 from travel_agent.memory.profile import AGE, USER, Change
 from travel_agent.replies.events import Answer
 from travel_agent.task.turn import Turn
+from travel_agent.trips.wording import escape_markdown
 
 
 def shown_text(answer: Answer) -> str:
@@ -14,6 +15,7 @@ def shown_text(answer: Answer) -> str:
     paragraphs = [
         reflection and reflection.finding,
         answer.reply,
+        answer.proposal and "\n".join(f"- {escape_markdown(line)}" for line in answer.proposal.lines),
         reflection and reflection.question,
         answer.general_knowledge and say(answer.lang, "agent.general_knowledge"),
     ]
@@ -35,7 +37,7 @@ def report_turn(turn: Turn, answer: Answer) -> dict[str, Any]:
         "recommendations": [card.model_dump(mode="json") for card in answer.cards],
         "referent": answer.referent,
         "feedback": answer.feedback,
-        "remembered": [_report_change(change) for version in turn.versions for change in version.changes],
+        "remembered": [_report_change(change) for version in turn.reply.versions for change in version.changes],
         "preferences": profile.preferences(home_currency=turn.home_currency).model_dump(mode="json"),
         "effective": turn.limits().model_dump(mode="json"),
         "companions": [
@@ -51,14 +53,17 @@ def report_turn(turn: Turn, answer: Answer) -> dict[str, Any]:
         "strategy": answer.strategy,
         "reflection": reflection and {"finding": reflection.finding, "from": reflection.before, "to": reflection.after},
         "ideas": list(answer.ideas),
-        "plan": trip.outline() if trip else None,
+        "plan": trip.outline(turn.services.lang) if trip else None,
+        "proposal": answer.proposal and {"summary": answer.proposal.summary, "others": list(answer.proposal.others)},
+        "changes": [change.model_dump() for change in turn.reply.changes],
+        "unread": list(answer.unread),
         "reminders": [
             {"at": one.time_for(turn.now).isoformat(), "text": one.text, "id": one.id, "repeat": one.repeat}
             for one in turn.traveller.reminders.pending()
         ],
         "steps": [step.model_dump(mode="json") for step in answer.steps],
         "notices": list(answer.notices),
-        "model_calls": turn.model_calls,
+        "model_calls": turn.agenda.model_calls,
         "trace_id": answer.trace_id,
         "author": answer.author,
         "links": [link.model_dump() for link in answer.links],

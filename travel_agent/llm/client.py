@@ -10,7 +10,7 @@ from travel_agent.llm.completion import Completion, Draft, ToolCall, build_messa
 from travel_agent.llm.errors import ModelError, ServerError, ToolsRefusedError
 from travel_agent.llm.side_process import SideConnection, open_side_connection
 from travel_agent.settings.cleaning import clean_address, clean_key
-from travel_agent.settings.providers import default_limits, find_provider, model_address
+from travel_agent.settings.providers import LOCAL_LIMITS, default_limits, find_provider, model_address
 from travel_agent.settings.values import Settings
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class ModelClient:
         self.model = settings.model
         self.timeout = settings.timeout_seconds or limits.timeout_seconds
         self.prompt_tokens = settings.prompt_tokens or limits.prompt_tokens
+        self.is_local = limits is LOCAL_LIMITS  # And so taken to be small.
         self.uses_tools = True
         self._wants_reasoning = self._provider.wants_reasoning
         self._tool_options: dict[str, str] = {}

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
 
+from travel_agent.commands.vocabulary.base import Call
+from travel_agent.commands.vocabulary.base import Feedback as Feedback
+from travel_agent.commands.vocabulary.base import Reason as Reason
+from travel_agent.commands.vocabulary.base import Stage as Stage
 from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang
 from travel_agent.memory.profile import Version
-from travel_agent.readers.rules.reading import Feedback as Feedback
-from travel_agent.readers.rules.reading import Reason as Reason
 from travel_agent.weather.forecast import Forecast
 
 MAX_MESSAGE_CHARS = 8_000
-Stage = Literal["clarifying", "searching", "awaiting_feedback", "planning", "done"]
 Route = Literal["direct", "cancel", "queue", "parallel"]
 
 
@@ -32,6 +33,7 @@ class UserMessage(Record):
     text: str
     now: datetime
     click: Click | None = None
+    command: Call | None = None  # Of any other button.
 
 
 class Link(Record):
@@ -78,6 +80,19 @@ class Reflection(Record):
     question: str = ""
 
 
+class Changed(Record):
+    kind: Literal["plan", "memory", "reminder"]
+    summary: str
+
+
+class Proposed(Record):
+    """A change that waits for a yes, as lines of its real effect, and the next best readings in short."""
+
+    lines: tuple[str, ...]
+    summary: str
+    others: tuple[str, ...] = ()
+
+
 class Request(Record):
     city: str | None = None
     city_zh: str | None = None
@@ -108,6 +123,11 @@ class Answer(Record):
     strategy: str = ""
     reflection: Reflection | None = None
     trip_id: str | None = None  # Set when this turn made or changed a plan.
+    changes: tuple[Changed, ...] = ()
+    entry: str | None = None  # The journal's, for the Undo button.
+    undid: bool = False  # Then the button is Redo.
+    proposal: Proposed | None = None
+    unread: tuple[str, ...] = ()  # The parts of the message that nothing used.
     steps: tuple[Step, ...] = ()
     notices: tuple[str, ...] = ()
     explanation: tuple[tuple[str, str], ...] = ()  # How the message was read, as rows for the "Why?" view.

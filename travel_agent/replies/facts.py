@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 
+from travel_agent.commands.vocabulary.queries import OVERVIEW
 from travel_agent.common.days import format_day
 from travel_agent.common.money import format_money
 from travel_agent.common.texts import Lang, join_sentences, say
@@ -10,7 +11,6 @@ from travel_agent.places.place import City, Place
 from travel_agent.replies.cards import booking_note, describe_hours, describe_price
 from travel_agent.trips.wording import escape_markdown
 
-OVERVIEW = ("about", "price", "hours", "duration")
 _YES_OR_NO = ("wheelchair", "children", "seniors", "pets", "indoor")
 
 

@@ -7,31 +7,31 @@ from travel_agent.common.preferences import EFFORTS, Preferences
 from travel_agent.common.roles import CHILD_UNDER, CHILDREN, SENIOR_FROM, SENIORS
 from travel_agent.memory.profile import AGE, Edit, Profile
 from travel_agent.places.hours import holidays_of
-from travel_agent.task.state import TaskState
+from travel_agent.task.state import Party
 
 _SATURDAY = 5
 
 
 def effective_preferences(
-    profile: Profile, state: TaskState, home_currency: str, *, public: bool = False
+    profile: Profile, party: Party, kinds: list[str], home_currency: str, *, public: bool = False
 ) -> Preferences:
-    """With `public`, only what may be sent to a service."""
-    merged = with_wishes(profile, state.wishes)
+    """With `public`, only what may be sent to a service. `kinds` are those that the request names."""
+    merged = with_wishes(profile, party.wishes)
     merged = merged.without_private() if public else merged
     own = merged.preferences(home_currency=home_currency)
-    party = [merged.preferences(label) for label in state.party if label in merged.people()]
-    children, seniors = count_dependants(merged, state)
+    others = [merged.preferences(label) for label in party.members if label in merged.people()]
+    children, seniors = count_dependants(merged, party)
 
     def pooled(key: str, *first: str) -> tuple[str, ...]:
-        items = (*first, *(item for preferences in (own, *party) for item in getattr(preferences, key)))
-        return tuple(item for item in dict.fromkeys(items) if not {(key, item), (key, "")} & set(state.waived))
+        items = (*first, *(item for preferences in (own, *others) for item in getattr(preferences, key)))
+        return tuple(item for item in dict.fromkeys(items) if not {(key, item), (key, "")} & set(party.waived))
 
     # A kind asked for by name outweighs a stored dislike of it.
-    avoided = tuple(kind for kind in pooled("avoided_types") if kind not in state.kinds)
+    avoided = tuple(kind for kind in pooled("avoided_types") if kind not in kinds)
     implied = ["child_friendly"] * bool(children) + ["senior_friendly"] * bool(seniors)
-    paces = [preferences.activity_level for preferences in (own, *party) if preferences.activity_level]
+    paces = [preferences.activity_level for preferences in (own, *others) if preferences.activity_level]
     changes: dict[str, Any] = {
-        "attraction_types": tuple(kind for kind in pooled("attraction_types", *state.kinds) if kind not in avoided),
+        "attraction_types": tuple(kind for kind in pooled("attraction_types", *kinds) if kind not in avoided),
         "avoided_types": avoided,
         "special_requirements": pooled("special_requirements", *implied),
         "notes": pooled("notes"),
@@ -40,15 +40,15 @@ def effective_preferences(
     return own.replace(**changes)
 
 
-def count_dependants(merged: Profile, state: TaskState) -> tuple[int, int]:
+def count_dependants(merged: Profile, party: Party) -> tuple[int, int]:
     """Children and seniors in the party, by age where it is known and else by role."""
     people, children, seniors = merged.people(), 0, 0
-    for label in state.party:
+    for label in party.members:
         ages = [entry.value for entry in merged.find(AGE, label)]
         role = people[label].role if label in people else None
         children += ages[0] < CHILD_UNDER if ages else role in CHILDREN
         seniors += ages[0] >= SENIOR_FROM if ages else role in SENIORS
-    return max(children, state.children or 0), max(seniors, state.seniors or 0)
+    return max(children, party.children or 0), max(seniors, party.seniors or 0)
 
 
 def default_day(preferred_time: str | None, today: date, country: str) -> date:

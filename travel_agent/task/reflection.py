@@ -25,9 +25,9 @@ class Finding:
 
 
 def untried_strategies(state: TaskState) -> list[Strategy]:
-    tried = {state.strategy, *state.failed_strategies}
+    tried = {state.rejections.strategy, *state.rejections.failed_strategies}
     # With a kind asked for by name there are no other kinds to turn to.
-    pointless = ("opposite", "spread") if state.kinds else ()
+    pointless = ("opposite", "spread") if state.search.kinds else ()
     return [strategy for strategy in _STRATEGIES if strategy not in tried and strategy not in pointless]
 
 
@@ -36,10 +36,10 @@ def reflect(state: TaskState, city: City, day: date, lang: Lang) -> Finding:
     open_to_us = untried_strategies(state)
     by_reason: dict[str, Strategy] = {"kind": "opposite", "visited": "less_touristy"}
     by_reason |= {AVERSIONS[strategy]: strategy for strategy in _STRATEGIES if strategy in AVERSIONS}
-    for reason, _ in Counter(reversed(state.reasons)).most_common():  # Of equals, the latest.
+    for reason, _ in Counter(reversed(state.rejections.reasons)).most_common():  # Of equals, the latest.
         if by_reason[reason] in open_to_us:
             return Finding(by_reason[reason], say(lang, f"reflection.said_{reason}"))
-    shared = shared_traits(state.rejected, city, day, lang)
+    shared = shared_traits(state.rejections.places, city, day, lang)
     for strategy in open_to_us:
         if strategy in shared:
             return Finding(strategy, shared[strategy])
@@ -52,7 +52,9 @@ def forgive_new_likings(state: TaskState, versions: Iterable[Version]) -> None:
     """A liking stated just now, often in answer to the reflection's question, outweighs the rejections of its kind."""
     added = [change.after for version in versions for change in version.changes if change.after]
     liked = [entry.value for entry in added if entry.key == "attraction_types"]
-    state.rejected = [place for place in state.rejected if not any(kind in liked for kind in place.categories)]
+    state.rejections.places = [
+        place for place in state.rejections.places if not any(kind in liked for kind in place.categories)
+    ]
 
 
 def shared_traits(places: list[Place], city: City, day: date, lang: Lang) -> dict[Strategy, str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from travel_agent.common.texts import Lang
 from travel_agent.llm.client import ModelClient
 from travel_agent.memory.conversations import Conversations
+from travel_agent.memory.documents import Documents
 from travel_agent.memory.store import Memory
 from travel_agent.places.catalog import Catalog
 from travel_agent.settings.values import Keys, Settings
@@ -48,7 +49,18 @@ class Traveller:
 
     memory: Memory
     conversations: Conversations
-    trips: TripBook
-    reminders: ReminderBook
-    peers: Callable[[], Mapping[str, float]]
+    documents: Documents  # The trips, the reminders and the journal.
+    peers: Callable[[], Mapping[str, float]] = dict
     temporary: bool = False
+
+    @classmethod
+    def of(cls, memory: Memory) -> "Traveller":
+        return cls(memory, memory.conversations, memory.documents)
+
+    @property
+    def trips(self) -> TripBook:
+        return TripBook(self.documents)
+
+    @property
+    def reminders(self) -> ReminderBook:
+        return ReminderBook(self.documents)

@@ -36,11 +36,15 @@ class TripBook:
             self.save(after)
         return before, after
 
+    def discard(self, trip_id: str) -> None:
+        """The trip alone, as when its planning is undone."""
+        self._documents.delete(_KIND, trip_id)
+
     def delete(self, trip_id: str) -> None:
         """With its reminders."""
         reminders = ReminderBook(self._documents)
         with self._documents.transaction():
-            self._documents.delete(_KIND, trip_id)
+            self.discard(trip_id)
             for reminder in reminders.pending():
                 if reminder.trip_id == trip_id:
                     reminders.cancel(reminder.id)

@@ -19,14 +19,7 @@ from travel_agent.trips.editor import Editor, day_index, does_not_fit, is_locked
 from travel_agent.trips.frames import minutes_of
 from travel_agent.trips.trip import Trip
 from travel_agent.trips.visit import Visit, is_night_place, visit_minutes
-from travel_agent.trips.weather_edits import WeatherOffer, apply_weather_swap, find_weather_offer, refresh_weather
 from travel_agent.trips.windows import DUSK
-
-__all__ = [
-    "MAX_NAME_CHARS", "MAX_NOTE_CHARS", "WeatherOffer", "add_stop", "apply_weather_swap", "find_weather_offer",
-    "join_stops", "lock_stop", "move_stop", "named_place", "note_stop", "order_stops", "refresh_weather",
-    "remove_stop", "replace_sold_out", "restore", "set_stop_length", "spare_places", "swap_stop",
-]  # fmt: skip
 
 MAX_NAME_CHARS, MAX_NOTE_CHARS = 120, 200
 _SHORTEST_MINUTES, _LONGEST_MINUTES = 10, 14 * 60
@@ -202,15 +195,6 @@ def lock_stop(trip: Trip, place_id: str, locked: bool = True, *, on: dt.date | N
     edit = Editor(_change_stop(trip, place_id, on, locked=False, booked=False).replace(revision=trip.revision))
     edit.mend(edit.find(place_id, on)[0], "no_time")  # Its lock may have excused it from a limit.
     return edit.finish()
-
-
-def restore(trip: Trip, before: Trip, after: Trip) -> Trip:
-    """Undo the edit that turned `before` into `after`, unless another has followed it."""
-    if trip.revision != after.revision:
-        raise RefusalError("trips.changed_since")
-    forecasts = {(day.date, day.city.key): day.forecast for day in trip.days}
-    days = tuple(old.replace(forecast=forecasts.get((old.date, old.city.key), old.forecast)) for old in before.days)
-    return before.replace(days=days, revision=trip.revision + 1)
 
 
 def _change_stop(trip: Trip, place_id: str, on: dt.date | None, **changes: object) -> Trip:

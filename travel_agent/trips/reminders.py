@@ -2,7 +2,8 @@
 
 import datetime as dt
 import secrets
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime
 
@@ -42,57 +43,38 @@ class Due(NamedTuple):
     missed: bool
 
 
+def make_reminder(
+    text: str, at: dt.datetime, *, now: dt.datetime, pending: Sequence[Reminder] = (), **details: Any
+) -> Reminder:
+    """Asking twice for the same thing gives the pending one. An `at` with no zone is on the user's clock."""
+    text, repeat, until = " ".join(text.split()), details.get("repeat"), details.pop("until", None)
+    if not 0 < len(text) <= MAX_TEXT_CHARS:
+        raise RefusalError("reminders.bad_text", most=MAX_TEXT_CHARS)
+    if abs(at.year - now.year) > MAX_YEARS_AHEAD:
+        raise RefusalError("reminders.too_far", years=MAX_YEARS_AHEAD)
+    at = at.astimezone(now.tzinfo) if at.tzinfo else at.replace(tzinfo=now.tzinfo)
+    if repeat and at <= now:
+        at = _latest_time(at, repeat, now) + _PERIODS[repeat]
+    if at.timestamp() <= now.timestamp():
+        raise RefusalError("reminders.passed", time=f"{at:%Y-%m-%d %H:%M}")
+    if repeat and until and until < at.date():
+        raise RefusalError("reminders.ends_too_soon", day=until.isoformat())
+    reminder = Reminder(id=secrets.token_hex(4), text=text, at=at, until=until if repeat else None, **details)
+    if twin := next((other for other in pending if other.replace(id=reminder.id) == reminder), None):
+        return twin
+    if len(pending) >= MAX_REMINDERS:
+        raise RefusalError("reminders.too_many", most=MAX_REMINDERS)
+    return reminder
+
+
 class ReminderBook:
     """Every `now` carries the user's time zone or offset."""
 
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
 
-    def add(
-        self,
-        text: str,
-        at: dt.datetime,
-        *,
-        now: dt.datetime,
-        repeat: Repeat | None = None,
-        until: dt.date | None = None,
-        trip_id: str | None = None,
-        place_id: str | None = None,
-        checks_weather: bool = False,
-        outing: tuple[City, dt.date | None] | None = None,
-    ) -> Reminder:
-        """Asking twice for the same thing gives the one reminder. An `at` with no zone is on the user's clock."""
-        text = " ".join(text.split())
-        if not 0 < len(text) <= MAX_TEXT_CHARS:
-            raise RefusalError("reminders.bad_text", most=MAX_TEXT_CHARS)
-        if abs(at.year - now.year) > MAX_YEARS_AHEAD:
-            raise RefusalError("reminders.too_far", years=MAX_YEARS_AHEAD)
-        at = at.astimezone(now.tzinfo) if at.tzinfo else at.replace(tzinfo=now.tzinfo)
-        if repeat and at <= now:
-            at = _latest_time(at, repeat, now) + _PERIODS[repeat]
-        if at.timestamp() <= now.timestamp():
-            raise RefusalError("reminders.passed", time=f"{at:%Y-%m-%d %H:%M}")
-        if repeat and until and until < at.date():
-            raise RefusalError("reminders.ends_too_soon", day=until.isoformat())
-        reminder = Reminder(
-            id=secrets.token_hex(4),
-            text=text,
-            at=at,
-            repeat=repeat,
-            until=until if repeat else None,
-            trip_id=trip_id,
-            place_id=place_id,
-            checks_weather=checks_weather,
-            outing=outing,
-        )
-        with self._documents.transaction():
-            pending = self.pending()
-            if twin := next((other for other in pending if other.replace(id=reminder.id) == reminder), None):
-                return twin
-            if len(pending) >= MAX_REMINDERS:
-                raise RefusalError("reminders.too_many", most=MAX_REMINDERS)
-            self._store(reminder)
-        return reminder
+    def put(self, reminder: Reminder) -> None:
+        self._documents.put(_KIND, reminder.id, reminder.model_dump(mode="json"))
 
     def pending(self) -> list[Reminder]:
         return sorted(
@@ -117,7 +99,7 @@ class ReminderBook:
                 if _is_due(reminder, now):
                     due.append(self._fire(reminder, now))
                 elif _has_moved(reminder, now):
-                    self._store(reminder.replace(at=reminder.time_for(now)))
+                    self.put(reminder.replace(at=reminder.time_for(now)))
         return due
 
     def _fire(self, reminder: Reminder, now: dt.datetime) -> Due:
@@ -128,13 +110,10 @@ class ReminderBook:
             following = at + _PERIODS[reminder.repeat]
             following = following if following <= last else None
         if following:
-            self._store(reminder.replace(at=following))
+            self.put(reminder.replace(at=following))
         else:
             self._documents.delete(_KIND, reminder.id)
         return Due(reminder.replace(at=at), missed=now.astimezone(dt.UTC) - at > _ON_TIME)
-
-    def _store(self, reminder: Reminder) -> None:
-        self._documents.put(_KIND, reminder.id, reminder.model_dump(mode="json"))
 
 
 def local_now() -> dt.datetime:

@@ -82,26 +82,6 @@ def describe_bookings(lang: Lang, trip: Trip, today: date, only: Day | None = No
     return f"{listed}\n\n{say(lang, 'trips.check_other_bookings')}" if lines else say(lang, "trips.no_bookings_known")
 
 
-def describe_change(lang: Lang, before: Trip, after: Trip, *, markdown: bool = True) -> str:
-    """What an edit did, or an empty string."""
-    old = {stop.place.id: (day, stop) for day, stop in before.stops()}
-    new = {stop.place.id: (day, stop) for day, stop in after.stops()}
-    sentences = [say(lang, "trips.removed", place=old[gone][1].place.name(lang)) for gone in old if gone not in new]
-    shifted = False
-    for place_id, (day, stop) in new.items():
-        values = {"place": stop.place.name(lang), "day": format_day(lang, day.date), "time": format_minutes(stop.start)}
-        if place_id not in old:
-            sentences.append(say(lang, "trips.added", **values))
-        elif old[place_id][0].date != day.date:
-            sentences.append(say(lang, "trips.moved", **values))
-        elif old[place_id][1].locked != stop.locked:
-            sentences.append(say(lang, "trips.now_locked" if stop.locked else "trips.now_unlocked", **values))
-        else:
-            shifted |= old[place_id][1].start != stop.start
-    text = join_sentences(lang, [*sentences, say(lang, "trips.shifted") if shifted else ""])
-    return escape_markdown(text) if markdown else text
-
-
 def describe_offer(lang: Lang, offer: WeatherOffer) -> str:
     def names(places: tuple[Place, ...]) -> str:
         return join_words(lang, (place.name(lang) for place in places))

@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
 
+from travel_agent.commands.vocabulary.steering import Confirm
+from travel_agent.commands.vocabulary.writes import Redo, Undo
 from travel_agent.common.texts import Lang, join_sentences, join_words
 from travel_agent.memory.profile import Version
 from travel_agent.replies.events import Answer, Card, Step
@@ -17,19 +19,20 @@ from ..pacer import Job
 from ..widgets import FlowLayout, MarkdownView, button, icon_button, label, link_button
 from .card import PlaceCard
 from .details import StepList, WhyView
+from .proposal import ProposalView
 from .repeats import drop_repeats
 from .rows import ForecastStrip, Note, RememberedChip
 
 # From top to bottom, in whatever order they arrive.
 _PARTS = (
-    "notices", "remembered", "reflection", "forecast", "reply", "caution", "cards", "ideas", "links", "actions",
-    "footer", "steps", "why", "suggestions",
+    "notices", "remembered", "reflection", "forecast", "reply", "proposal", "caution", "cards", "ideas", "links",
+    "unread", "actions", "footer", "steps", "why", "suggestions",
 )  # fmt: skip
 
 
 class AnswerView(QWidget):
     """Signals:
-    said: a message to send, and its `Click` or None.
+    said: a message to send, and its `Click`, its `Call` or None.
     undo_asked: a `RememberedChip`.
     retry_asked: Try again was pressed.
     plan_asked: the id of a trip to open.
@@ -47,6 +50,7 @@ class AnswerView(QWidget):
         self.answer: Answer | None = None
         self.cards: list[PlaceCard] = []
         self.chips: list[RememberedChip] = []
+        self.proposal: ProposalView | None = None
         self.text = ""
         self._lang = lang
         self._unit = unit
@@ -118,6 +122,10 @@ class AnswerView(QWidget):
         self.show_text(answer.reply)
         yield
         yield from self.show_cards(answer.cards)
+        if answer.proposal:
+            self.proposal = ProposalView(answer.proposal, is_open=latest)
+            self.proposal.answered.connect(lambda text, choice: self.said.emit(text, Confirm(choice=choice).as_call()))
+            self._add("proposal", self.proposal)
         for part, widget in self._remarks(answer):
             self._add(part, widget)
         self._finish_footer(answer)
@@ -128,6 +136,8 @@ class AnswerView(QWidget):
 
     def withdraw_offers(self) -> None:
         self._remove("suggestions")
+        if self.proposal:
+            self.proposal.lapse()
 
     def _remarks(self, answer: Answer) -> Iterator[tuple[str, QWidget]]:
         if answer.notices:
@@ -143,9 +153,20 @@ class AnswerView(QWidget):
         if answer.links:
             links = (link_button(link.title or link.url, link.url) for link in answer.links)
             yield "links", _flow(label(self.tr("Links"), "small", wrap=False), *links)
+        if answer.unread:
+            parts = " … ".join(answer.unread)
+            yield "unread", Note("info", self.tr("Not used: {parts}").format(parts=parts), text_role="muted")
+        if actions := list(self._actions(answer)):
+            yield "actions", _flow(*actions)
+
+    def _actions(self, answer: Answer) -> Iterator[QWidget]:
         if answer.trip_id:
             plan = partial(self.plan_asked.emit, answer.trip_id)
-            yield "actions", _flow(button(self.tr("Open the plan"), plan, role="primary", icon="map"))
+            yield button(self.tr("Open the plan"), plan, role="primary", icon="map")
+        # What was only remembered has the Undo of its chip.
+        if answer.entry and (not answer.remembered or any(change.kind != "memory" for change in answer.changes)):
+            text, kind = (self.tr("Redo"), Redo) if answer.undid else (self.tr("Undo"), Undo)
+            yield button(text, partial(self.said.emit, text, kind(entry=answer.entry).as_call()), icon=kind.tool())
 
     def _offer_replies(self, answer: Answer) -> None:
         offers = [button(text, partial(self.said.emit, text, None), role="chip") for text in answer.suggestions]

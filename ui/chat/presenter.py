@@ -7,13 +7,12 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from travel_agent.commands.vocabulary.base import Call
 from travel_agent.common.texts import RefusalError
 from travel_agent.memory.conversations import StoredEvent
-from travel_agent.memory.store import Memory
 from travel_agent.replies import events
 from travel_agent.replies.events import Answer, Click, Event, UserMessage
 from travel_agent.task.state import TaskState
@@ -51,20 +50,19 @@ class _Past:
 class Presenter(QObject):
     """Lives while its conversation is on screen. Once closed it shows nothing more, however late an event comes."""
 
-    def __init__(self, view: "ChatView", chat: "Chat", memory: Memory) -> None:
+    def __init__(self, view: "ChatView", chat: "Chat") -> None:
         super().__init__(view)
         self._view = view
         self._engine = view.engine
         self._transcript = view.transcript
         self._chat = chat
-        self._memory = memory
         self._closed = False
         self._unsubscribe: Callable[[], object] | None = None
         self._turns: dict[str, AnswerView] = {}
         self._drafts: dict[str, str] = {}
         self._running: set[str] = set()
         self._stopped: set[str] = set()
-        self._clicks: dict[str, Click | None] = {}
+        self._clicks: dict[str, Click | Call | None] = {}
         self._offering: AnswerView | None = None
         self._oldest: int | None = None  # Set while an older page can be asked for.
         self._newest = 0  # The last stored event that is accounted for. Only the engine thread touches it.
@@ -84,11 +82,14 @@ class Presenter(QObject):
         self._engine.call(lambda: self._unsubscribe and self._unsubscribe())
         self.deleteLater()
 
-    def submit(self, text: str, click: Click | None, now: datetime) -> None:
+    def submit(self, text: str, click: Click | Call | None, now: datetime) -> None:
         def send() -> None:
             try:
                 self._catch_up()
-                self._chat.submit(UserMessage(text=text, now=now, click=click))
+                message = UserMessage(text=text, now=now)
+                self._chat.submit(
+                    message.replace(command=click) if isinstance(click, Call) else message.replace(click=click)
+                )
             except Exception:
                 if click is None:
                     self._post(self._view.composer.give_back, text)
@@ -144,8 +145,8 @@ class Presenter(QObject):
         """So that "the second one" means the cards on screen, whichever process offered them."""
         stored = self._chat.traveller.conversations.load_state(self._chat.conversation_id)
         if stored and not self._chat.busy:
-            with suppress(ValidationError):  # The chat said so when it opened.
-                self._chat.state = TaskState.model_validate(stored)
+            with suppress(ValueError):  # The chat said so when it opened.
+                self._chat.state = TaskState.load(stored)
 
     def _post(self, method: Callable[..., object], *arguments: object) -> None:
         self._engine.post(lambda: self._closed or method(*arguments))
@@ -275,7 +276,7 @@ class Presenter(QObject):
             self._offering.withdraw_offers()
             self._offering = None
 
-    def _say(self, text: str, click: Click | None) -> None:
+    def _say(self, text: str, click: Click | Call | None) -> None:
         self._withdraw_offers()  # At once, or a double click would send a suggestion twice.
         self._view.composer.setFocus()
         self.submit(text, click, self._view.clock())
@@ -286,9 +287,9 @@ class Presenter(QObject):
             self._say(asked[-1], self._clicks.get(asked[-1]))
 
     def _undo(self, chip: RememberedChip) -> None:
-        def undone(reversal: object) -> None:
+        def undone(changed: bool) -> None:
             if not self._closed:
-                chip.show_undone(changed=reversal is not None)
+                chip.show_undone(changed=changed)
                 self._view.changed.emit()
 
         def refused(error: RefusalError) -> None:
@@ -297,7 +298,9 @@ class Presenter(QObject):
                 self._show_refusal(error)
 
         self._view.composer.setFocus()
-        self._engine.call(partial(self._memory.undo, chip.version.version, at=self._view.clock()), undone, refused)
+        self._engine.call(
+            partial(self._chat.undo_version, chip.version.version, at=self._view.clock()), undone, refused
+        )
 
     def _show_refusal(self, error: RefusalError) -> None:
         if not self._closed:

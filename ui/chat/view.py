@@ -19,7 +19,6 @@ from .welcome import Welcome
 
 if TYPE_CHECKING:
     from travel_agent.dialogue.chat import Chat
-    from travel_agent.memory.store import Memory
     from travel_agent.settings.values import TemperatureUnit
 
     from .presenter import Presenter
@@ -85,13 +84,13 @@ class ChatView(QWidget):
         self.composer.input.paged.connect(self.transcript.turn_page)
         QShortcut(Qt.Key.Key_Escape, self, self.stop)
 
-    def attach(self, chat: "Chat", memory: "Memory") -> None:
+    def attach(self, chat: "Chat") -> None:
         """Show this conversation, and send it the messages that were waiting for one."""
         from .presenter import Presenter
 
         self._close_presenter()
         self._temporary.setVisible(chat.temporary)
-        self.presenter = Presenter(self, chat, memory)
+        self.presenter = Presenter(self, chat)
         waiting, self._waiting = self._waiting, []
         for text, now in waiting:
             self.presenter.submit(text, None, now)

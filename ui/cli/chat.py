@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from travel_agent.commands.vocabulary.steering import Confirm
 from travel_agent.common.texts import Lang, RefusalError, join_words, say
 from travel_agent.dialogue.chat import Chat, check_text
 from travel_agent.dialogue.report import report_turn, shown_text
@@ -81,20 +82,26 @@ class _Terminal:
                 self.has_refused = True
 
     async def _answer(self, request: dict[str, Any]) -> None:
-        now, text, as_json = request.get("now") or local_now(), check_text(request["text"]), self._options.json
+        now, text, as_json = request.get("now") or local_now(), request.get("text"), self._options.json
+        text = None if text is None else check_text(text)
         assistant = self._workspace.assistant(request.get("profile") or self._profile)
         chat = self._open_chat(assistant, request.get("conversation") or self._options.conversation, now)
         # A JSON line reports all that its turn stored. A person gets the answer first.
-        loop = await chat.ask(UserMessage(text=text, now=now), settle=as_json)
+        loop = await chat.ask(
+            _as_message(text, request.get("confirm", False), chat.state.lang or self._workspace.lang, now),
+            settle=as_json,
+        )
         turn, answer = loop.turn, loop.answer
         assert answer is not None
-        lang, announced = answer.lang, len(turn.versions)
+        lang, announced = answer.lang, len(turn.reply.versions)
         due = [] if chat.temporary else await assistant.fire_reminders(chat, now)
         notices = [*answer.notices, *(notice.render(lang) for notice in assistant.memory.take_notices())]
         answer = answer.replace(notices=(*notices, *(say(lang, "agent.reminder_due", text=one) for one in due)))
         print(_as_line(report_turn(turn, answer)) if as_json else _as_text(answer), flush=True)
         await chat.settle()
-        for change in (change for version in turn.versions[announced:] for change in version.changes if not as_json):
+        for change in (
+            change for version in turn.reply.versions[announced:] for change in version.changes if not as_json
+        ):
             print(_CONTROLS.sub("", say(lang, "agent.remembered", changes=describe_change(lang, change))), flush=True)
 
     def _open_chat(self, assistant: Assistant, name: str | None, now: datetime) -> Chat:
@@ -122,13 +129,24 @@ def _read_line(line: bytes, *, as_json: bool) -> dict[str, Any]:
         request = json.loads(text)
     except (ValueError, RecursionError):
         raise RefusalError("terminal.not_json") from None
-    if not isinstance(request, dict) or not isinstance(request.get("text"), str):
+    if isinstance(request, dict) and request.get("confirm") is not None:
+        choice = request["confirm"]
+        if request.get("text") is not None or not isinstance(choice, int) or (choice is not False and choice < 1):
+            raise RefusalError("terminal.bad_confirm")
+    elif not isinstance(request, dict) or not isinstance(request.get("text"), str):
         raise RefusalError("terminal.no_text")
     for field in ("profile", "conversation", "now"):
         value = request.get(field)
         if value is not None and not (isinstance(value, str) and value.strip() and value.isprintable()):
             raise RefusalError("terminal.not_a_name", field=field)
     return {**request, "now": request.get("now") and _read_clock(request["now"])}
+
+
+def _as_message(text: str | None, choice: bool | int, lang: Lang, now: datetime) -> UserMessage:
+    if text is not None:
+        return UserMessage(text=text, now=now)
+    shown = say(lang, "agent.yes" if choice else "agent.no") if isinstance(choice, bool) else str(choice)
+    return UserMessage(text=shown, now=now, command=Confirm(choice=choice).as_call())
 
 
 def _read_clock(text: str) -> datetime:
@@ -152,6 +170,13 @@ def _as_text(answer: Answer) -> str:
     for number, card in enumerate(answer.cards, 1):
         lines.append(f"\n{number}. {card.name} · {card.price_label} · {card.hours_label} · {card.source_label}")
         lines += [f"   {text}" for text in (card.why, " · ".join(card.reasons), *card.notes) if text]
+    if answer.proposal:
+        lines.append(say(answer.lang, "terminal.confirm_or" if answer.proposal.others else "terminal.confirm"))
+        lines += [f"  {number}. {other}" for number, other in enumerate(answer.proposal.others, 1)]
+    elif answer.suggestions:
+        lines.append(say(answer.lang, "terminal.suggestions", texts=" | ".join(answer.suggestions)))
+    if answer.unread:
+        lines.append(say(answer.lang, "terminal.unread", parts=" … ".join(answer.unread)))
     if answer.ideas:
         lines.append("\n" + say(answer.lang, "terminal.ideas", names=join_words(answer.lang, answer.ideas)))
     lines += [f"{link.title}: {link.url}" for link in answer.links]

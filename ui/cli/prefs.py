@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from travel_agent.common.texts import Lang, RefusalError, say
 
 if TYPE_CHECKING:
-    from travel_agent.memory.profile import Version
+    from travel_agent.memory.profile import Edit, Version
     from travel_agent.memory.store import Memory
 
 
@@ -51,7 +51,7 @@ def run(options: argparse.Namespace, memory: Memory, lang: Lang) -> int:
         case "set":
             edits = edits_to_set(options.key, _read_value(options.value), home_currency=memory.home_currency)
             edits, notice = mask_edits(edits, memory.profile(), lang)
-            version = memory.commit(edits, origin="edited", at=now)
+            version = _store(memory, edits, now, lang)
             if notice:
                 print(notice, file=sys.stderr)
             print(_describe(lang, version) if version else say(lang, "memory.unchanged"))
@@ -75,6 +75,15 @@ def run(options: argparse.Namespace, memory: Memory, lang: Lang) -> int:
         case "rollback":
             print(_describe(lang, memory.rollback(options.version, at=now)))
     return 0
+
+
+def _store(memory: Memory, edits: list[Edit], now: datetime, lang: Lang) -> Version | None:
+    from travel_agent.commands.executor import execute
+    from travel_agent.commands.vocabulary.writes import Remember
+    from travel_agent.task.services import Traveller
+
+    stored = execute(Traveller.of(memory), [Remember(edits=tuple(edits), origin="edited")], now=now, lang=lang)
+    return stored.versions[0] if stored.versions else None
 
 
 def _read_value(text: str) -> object:

@@ -44,7 +44,7 @@ def run(options: argparse.Namespace, memory: Memory, settings: Settings, lang: L
 
     reminders = ReminderBook(memory.documents)
     if hasattr(options, "reminders_action"):
-        _run_reminders(options, reminders, lang)
+        _run_reminders(options, memory, lang)
     else:
         _run_trips(options, TripBook(memory.documents), reminders, settings, lang)
     return 0
@@ -60,7 +60,9 @@ def _run_trips(
 
     match options.trips_action:
         case "list" if options.json:
-            rows = [{"id": trip.id, "title": trip_title(lang, trip), "plan": trip.outline()} for trip in trips.all()]
+            rows = [
+                {"id": trip.id, "title": trip_title(lang, trip), "plan": trip.outline(lang)} for trip in trips.all()
+            ]
             print(json.dumps(rows, ensure_ascii=False, indent=2))
         case "list":
             lines = [f"{trip.id}  {trip_title(lang, trip)}  {describe_dates(lang, trip)}" for trip in trips.all()]
@@ -77,12 +79,16 @@ def _run_trips(
             print(say(lang, "trips.exported", title=trip_title(lang, trip), path=options.file), file=sys.stderr)
 
 
-def _run_reminders(options: argparse.Namespace, reminders: ReminderBook, lang: Lang) -> None:
+def _run_reminders(options: argparse.Namespace, memory: Memory, lang: Lang) -> None:
+    from travel_agent.commands.executor import execute
+    from travel_agent.commands.vocabulary.writes import CancelReminders
     from travel_agent.common.files import write_atomically
+    from travel_agent.task.services import Traveller
     from travel_agent.trips.exports import to_calendar
     from travel_agent.trips.reminders import describe_reminder, local_now
 
-    now, pending = local_now(), reminders.pending()
+    traveller = Traveller.of(memory)
+    now, pending = local_now(), traveller.reminders.pending()
     match options.reminders_action:
         case "list" if options.json:
             rows = [{**item.model_dump(mode="json"), "at": item.time_for(now).isoformat()} for item in pending]
@@ -92,7 +98,9 @@ def _run_reminders(options: argparse.Namespace, reminders: ReminderBook, lang: L
                 print(f"{item.id}  {describe_reminder(lang, item, now)}")
             print(say(lang, "reminders.must_be_running" if pending else "reminders.none"))
         case "cancel":
-            print(say(lang, "reminders.cancelled", reminder=describe_reminder(lang, reminders.cancel(options.id), now)))
+            held = execute(traveller, [CancelReminders(ids=(options.id,))], now=now, lang=lang).before.reminders
+            for item in (item for item in held if item.id == options.id):
+                print(say(lang, "reminders.cancelled", reminder=describe_reminder(lang, item, now)))
         case "export":
             if not pending:
                 raise RefusalError("reminders.none")

@@ -8,9 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QTabWidget, QWidget
 
+from travel_agent.commands.executor import execute
+from travel_agent.commands.vocabulary.writes import Remember
 from travel_agent.common.texts import Lang
 from travel_agent.memory.profile import Edit, Profile
 from travel_agent.memory.store import Memory
+from travel_agent.task.services import Traveller
 
 from ..engine import Engine
 from ..file_dialog import FileDialog
@@ -238,7 +241,9 @@ class SidePanel(QFrame):
         def commit(edits: list[Edit], stored: Callable[[], object] | None = None) -> None:
             def store(memory: Memory) -> None:
                 masked, notice = mask_edits(edits, memory.profile(), self._lang)
-                memory.commit(masked, origin="edited", at=_now())
+                execute(
+                    Traveller.of(memory), [Remember(edits=tuple(masked), origin="edited")], now=_now(), lang=self._lang
+                )
                 if notice:
                     self._engine.post(partial(self._tell, notice))
 

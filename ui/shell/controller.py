@@ -245,7 +245,7 @@ class Controller(QObject):
         self.profile = opened.assistant.name
         self.window.saved.setValue("profile", self.profile)
         self.window.show_profiles(self._names, self.profile)
-        self.window.chat.attach(opened.chat, opened.assistant.memory)
+        self.window.chat.attach(opened.chat)
         self.pages.set_traveller(opened.chat.traveller)
         self.ready.emit(True)
         self._refresh_lists()

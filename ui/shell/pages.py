@@ -43,9 +43,9 @@ class Pages(QObject):
             if self.panel:
                 self.panel.set_memory(traveller.memory)
             if self.trip_tab:
-                self.trip_tab.set_books(traveller.trips, traveller.reminders)
+                self.trip_tab.set_traveller(traveller)
             if self.reminder_list:
-                self.reminder_list.set_book(traveller.reminders)
+                self.reminder_list.set_traveller(traveller)
         for page in (self.panel, self.trip_tab, self.reminder_list):
             if page:
                 page.setVisible(traveller is not None)
@@ -92,9 +92,9 @@ class Pages(QObject):
                 return
             from ..trip.trip_tab import TripTab
 
-            self.trip_tab = TripTab(self._chat.engine, self._chat.lang)
+            self.trip_tab = TripTab(self._chat.engine, self._chat.lang, self._chat.clock)
             self.trip_tab.set_unit(self._chat.unit)
-            self.trip_tab.set_books(traveller.trips, traveller.reminders)
+            self.trip_tab.set_traveller(traveller)
             _fill(tabs.widget(TRIP), self.trip_tab)
         elif tabs.currentIndex() == REMINDERS:
             if self.reminder_list:
@@ -103,7 +103,7 @@ class Pages(QObject):
             from ..trip.reminder_list import ReminderList
 
             self.reminder_list = ReminderList(self._chat.engine, self._chat.lang)
-            self.reminder_list.set_book(traveller.reminders)
+            self.reminder_list.set_traveller(traveller)
             _fill(tabs.widget(REMINDERS), self.reminder_list)
 
 

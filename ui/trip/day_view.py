@@ -7,11 +7,12 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
+from travel_agent.commands.vocabulary import plan_edits as commands
 from travel_agent.common.days import format_day
 from travel_agent.common.texts import Lang, join_sentences
 from travel_agent.places.links import map_url
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.trips import edits, wording
+from travel_agent.trips import weather_edits, wording
 from travel_agent.trips.exports import stop_details
 from travel_agent.trips.routes import leg_url
 from travel_agent.trips.trip import Block, Day, Stop, Trip
@@ -23,14 +24,13 @@ from ..theme import colors
 from ..widgets import button, frame, icon_button, label, link_button, literal, open_link, set_tooltip
 from .sketch import Marker, RouteSketch
 
-Edit = Callable[[Trip], Trip]
 _SIDE_WIDTH, _ROOMY_WIDTH = 210, 600
 _BLOCK_ICONS = {"lunch": "food", "dinner": "food", "rest": "bed"}
 
 
 class StopRow(QFrame):
     """Signals:
-    edited: an `Edit` to apply.
+    edited: a command to carry out.
     choosing: the user wants to name this stop's replacement.
     stepped: -1 or 1, to move the focus to a neighbour.
     """
@@ -41,7 +41,7 @@ class StopRow(QFrame):
 
     def __init__(self, lang: Lang, trip: Trip, day: Day, stop: Stop) -> None:
         super().__init__()
-        self.stop = stop
+        self.stop, self._date = stop, day.date
         name, notes = stop.place.name(lang), SEPARATOR.join(wording.stop_notes(lang, trip, day, stop))
         self.setProperty("role", "card")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -97,19 +97,19 @@ class StopRow(QFrame):
             menu.addAction(action)
             self.addAction(action)
 
-        def edit(change: Callable[..., Trip], **arguments: object) -> Callable[[], None]:
-            return lambda: self.edited.emit(partial(change, place_id=place.id, **arguments))
+        def edit(change: Callable[..., commands.PlanEdit], **arguments: object) -> Callable[[], None]:
+            return lambda: self.edited.emit(change(place=place.id, on=day.date, **arguments))
 
-        add(self.tr("Swap for a similar place"), edit(edits.swap_stop), "S", enabled=free)
+        add(self.tr("Swap for a similar place"), edit(commands.SwapStop), "S", enabled=free)
         add(self.tr("Swap for…"), self.choosing.emit, "Shift+S", enabled=free)
-        add(self.tr("It is sold out"), edit(edits.replace_sold_out), "O")
+        add(self.tr("It is sold out"), edit(commands.MarkSoldOut), "O")
         self.moves = menu.addMenu(self.tr("Move to"))
         for other in trip.days:
             if other.city.key == day.city.key and other.date != day.date:
-                self.moves.addAction(literal(format_day(lang, other.date)), edit(edits.move_stop, day=other.date))
+                self.moves.addAction(literal(format_day(lang, other.date)), edit(commands.MoveStop, date=other.date))
         self.moves.setEnabled(free and not self.moves.isEmpty())
         add(self.tr("Lock its day and time") if free else self.tr("Unlock"), self._toggle_lock, "L")
-        add(self.tr("Remove"), edit(edits.remove_stop), "Del", enabled=free)
+        add(self.tr("Remove"), edit(commands.RemoveStop), "Del", enabled=free)
         menu.addSeparator()
         add(self.tr("Show on the map"), partial(open_link, map_url(place, day.city)))
         if place.website:
@@ -117,7 +117,7 @@ class StopRow(QFrame):
         return menu
 
     def _toggle_lock(self) -> None:
-        self.edited.emit(partial(edits.lock_stop, place_id=self.stop.place.id, locked=not self.stop.locked))
+        self.edited.emit(commands.LockStop(place=self.stop.place.id, locked=not self.stop.locked, on=self._date))
 
     def _open_menu(self) -> None:
         self._open_menu_at(self._more.geometry().bottomLeft())
@@ -129,7 +129,7 @@ class StopRow(QFrame):
 
 class DayView(QWidget):
     """Signals:
-    edited: an `Edit` to apply.
+    edited: a command to carry out.
     choosing: the id of the stop to replace with a place that the user names, or an empty string to add one.
     """
 
@@ -137,7 +137,13 @@ class DayView(QWidget):
     choosing = Signal(str)
 
     def __init__(
-        self, lang: Lang, trip: Trip, day: Day, unit: TemperatureUnit, offer: edits.WeatherOffer | None, parent: QWidget
+        self,
+        lang: Lang,
+        trip: Trip,
+        day: Day,
+        unit: TemperatureUnit,
+        offer: weather_edits.WeatherOffer | None,
+        parent: QWidget,
     ) -> None:
         super().__init__(parent)
         self._lang, self._trip, self._day = lang, trip, day
@@ -179,13 +185,11 @@ class DayView(QWidget):
         line.addLayout(text, 1)
         return line
 
-    def _build_offer(self, offer: edits.WeatherOffer) -> QFrame:
+    def _build_offer(self, offer: weather_edits.WeatherOffer) -> QFrame:
         notice = frame("notice")
         line = QHBoxLayout(notice)
         line.addWidget(label(wording.describe_offer(self._lang, offer), "caution"), 1)
-        line.addWidget(
-            button(self.tr("Swap"), lambda: self.edited.emit(partial(edits.apply_weather_swap, day=offer.day)))
-        )
+        line.addWidget(button(self.tr("Swap"), lambda: self.edited.emit(commands.ShelterDay(date=offer.day))))
         return notice
 
     def _build_timeline(self) -> QGridLayout:

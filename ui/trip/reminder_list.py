@@ -5,7 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
+from travel_agent.commands.executor import execute
+from travel_agent.commands.vocabulary.writes import CancelReminders
 from travel_agent.common.texts import Lang, say
+from travel_agent.task.services import Traveller
 from travel_agent.trips.reminders import Reminder, ReminderBook, describe_time, local_now
 
 from ..engine import Engine
@@ -24,7 +27,7 @@ class ReminderList(QWidget):
     def __init__(self, engine: Engine, lang: Lang, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._engine, self._lang = engine, lang
-        self._book: ReminderBook | None = None
+        self._traveller: Traveller | None = None
         self._shown: list[tuple[Reminder, str]] = []
         self.cancel_buttons: list[QPushButton] = []
         content = QWidget()
@@ -42,15 +45,18 @@ class ReminderList(QWidget):
         self._pages.addWidget(scroll)
         column.addWidget(label(say(lang, "reminders.must_be_running"), "inset"))
 
-    def set_book(self, reminders: ReminderBook) -> None:
-        self._book = reminders
+    def set_traveller(self, traveller: Traveller) -> None:
+        self._traveller = traveller
         self._show([])
         self.refresh()
 
     def refresh(self) -> None:
-        if book := self._book:
+        if traveller := self._traveller:
             # An answer that arrives after a change of profile is dropped.
-            self._engine.call(partial(self._load, book), lambda rows: self._show(rows) if book is self._book else None)
+            self._engine.call(
+                partial(self._load, traveller.reminders),
+                lambda rows: self._show(rows) if traveller is self._traveller else None,
+            )
 
     def _load(self, book: ReminderBook) -> list[tuple[Reminder, str]]:
         """In the engine's thread."""
@@ -87,11 +93,11 @@ class ReminderList(QWidget):
         return card
 
     def _cancel(self, reminder: Reminder) -> None:
-        def cancel(book: ReminderBook) -> None:
+        def cancel(traveller: Traveller) -> None:
             # It may have fired, or been cancelled elsewhere, since it was shown.
-            if any(pending.id == reminder.id for pending in book.pending()):
-                book.cancel(reminder.id)
+            if any(pending.id == reminder.id for pending in traveller.reminders.pending()):
+                execute(traveller, [CancelReminders(ids=(reminder.id,))], now=local_now(), lang=self._lang)
 
-        if self._book:
-            self._engine.call(partial(cancel, self._book), lambda _: self.changed.emit())
+        if self._traveller:
+            self._engine.call(partial(cancel, self._traveller), lambda _: self.changed.emit())
             self.refresh()

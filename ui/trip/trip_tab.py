@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
@@ -20,16 +21,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from travel_agent.commands.executor import delete_trip, execute
+from travel_agent.commands.journal import Journal
+from travel_agent.commands.vocabulary.base import Write
+from travel_agent.commands.vocabulary.plan_edits import AddStop, SwapStop
+from travel_agent.commands.vocabulary.writes import Redo, Undo
 from travel_agent.common.days import format_day
 from travel_agent.common.files import write_atomically
 from travel_agent.common.texts import Lang, RefusalError, say
 from travel_agent.places.place import Place
+from travel_agent.replies.changes import plan_lines
 from travel_agent.settings.values import TemperatureUnit
-from travel_agent.trips import edits
-from travel_agent.trips.book import TripBook
-from travel_agent.trips.reminders import ReminderBook
+from travel_agent.task.services import Traveller
+from travel_agent.trips import edits, weather_edits
+from travel_agent.trips.reminders import ReminderBook, local_now
 from travel_agent.trips.trip import Trip
-from travel_agent.trips.wording import SEPARATOR, describe_change, describe_dates, trip_title
+from travel_agent.trips.wording import SEPARATOR, describe_dates, trip_title
 
 from ..engine import Engine
 from ..file_dialog import FileDialog
@@ -37,11 +44,19 @@ from ..icons import weather_icon
 from ..pacer import Job, Pacer
 from ..theme import set_role
 from ..widgets import button, clear_layout, confirm, frame, icon_button, label, literal
-from .day_view import DayView, Edit
+from .day_view import DayView
 from .empty_state import empty_state
 from .pdf import paint_pdf
 from .place_chooser import PlaceChooser
 from .saving import format_of, render_trip
+
+
+class _Loaded(NamedTuple):
+    titles: list[tuple[str, str]]
+    trip: Trip | None
+    offers: list[weather_edits.WeatherOffer | None]
+    can_undo: bool
+    can_redo: bool
 
 
 class TripTab(QWidget):
@@ -51,15 +66,16 @@ class TripTab(QWidget):
 
     changed = Signal(str)
 
-    def __init__(self, engine: Engine, lang: Lang, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, engine: Engine, lang: Lang, clock: Callable[[], datetime] = local_now, parent: QWidget | None = None
+    ) -> None:
         super().__init__(parent)
-        self._engine, self._lang = engine, lang
+        self._engine, self._lang, self._clock = engine, lang, clock
         self._unit: TemperatureUnit = "C"
-        self._books: tuple[TripBook, ReminderBook] | None = None
+        self._traveller: Traveller | None = None
         self._ids: list[str] = []
         self._wanted_id: str | None = None
-        self._offers: list[edits.WeatherOffer | None] = []
-        self._undo: Edit | None = None
+        self._offers: list[weather_edits.WeatherOffer | None] = []
         self.trip: Trip | None = None
         self.day_view: DayView | None = None
         self._printer = Pacer(self)
@@ -69,12 +85,12 @@ class TripTab(QWidget):
         )
         self._pages.addWidget(empty_state("map", self.tr("No trips yet"), hint))
         self._pages.addWidget(self._build_page())
-        undo = QShortcut(QKeySequence.StandardKey.Undo, self, self.undo)
-        undo.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        for key, action in ((QKeySequence.StandardKey.Undo, self.undo), (QKeySequence.StandardKey.Redo, self.redo)):
+            QShortcut(key, self, action).setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
-    def set_books(self, trips: TripBook, reminders: ReminderBook) -> None:
-        self._books, self._wanted_id = (trips, reminders), None
-        self._show(([], None, []))
+    def set_traveller(self, traveller: Traveller) -> None:
+        self._traveller, self._wanted_id = traveller, None
+        self._show(_Loaded([], None, [], False, False))
         self.refresh()
 
     def set_unit(self, unit: TemperatureUnit) -> None:
@@ -88,11 +104,18 @@ class TripTab(QWidget):
     def refresh(self) -> None:
         lang, wanted_id = self._lang, self._wanted_id
 
-        def load(book: TripBook, _: ReminderBook) -> Any:
-            trips = book.all()
+        def load(traveller: Traveller) -> _Loaded:
+            trips = traveller.trips.all()
             trip = next((trip for trip in trips if trip.id == wanted_id), trips[0] if trips else None)
             titles = [(each.id, trip_title(lang, each) + SEPARATOR + describe_dates(lang, each)) for each in trips]
-            return titles, trip, [edits.find_weather_offer(trip, day.date) for day in trip.days] if trip else []
+            offers = [weather_edits.find_weather_offer(trip, day.date) for day in trip.days] if trip else []
+            # Planning the trip, or turning to it, is its conversation's to undo.
+            steps = [
+                one
+                for one in Journal(traveller.documents).in_reach(None, trip.id if trip else None)
+                if one.view is False
+            ]
+            return _Loaded(titles, trip, offers, any(not one.undone for one in steps), any(one.undone for one in steps))
 
         self._call(load, self._show)
 
@@ -119,7 +142,8 @@ class TripTab(QWidget):
 
         def save(render: Callable[[ReminderBook], bytes]) -> None:
             self._call(
-                lambda _, reminders: write_atomically(path, render(reminders)), lambda _: self._show_status(saved)
+                lambda traveller: write_atomically(path, render(traveller.reminders)),
+                lambda _: self._show_status(saved),
             )
 
         def print_pdf() -> Job:  # Here, because fonts belong to this thread.
@@ -135,24 +159,33 @@ class TripTab(QWidget):
         else:
             save(lambda reminders: render_trip(kind, lang, trip, reminders.pending(), unit))
 
-    def apply(self, edit: Edit, *, undoable: bool = True) -> None:
+    def apply(self, command: Write, typed: str = "") -> None:
         """To the trip as it is stored now, which the chat or another process may have changed."""
         if self.trip is None:
             return
-        trip_id = self.trip.id
+        trip_id, lang = self.trip.id, self._lang
+        wording = {Undo: self.tr("Undone: {changes}"), Redo: self.tr("Done again: {changes}")}.get(
+            type(command), "{changes}"
+        )
 
-        def report(versions: tuple[Trip, Trip]) -> None:
-            before, after = versions
-            undo = partial(edits.restore, before=before, after=after) if undoable else None
-            self._show_status(describe_change(self._lang, before, after, markdown=False), undo=undo)
+        def carry_out(traveller: Traveller) -> str:
+            stored = execute(traveller, [command], now=self._clock(), lang=lang, trip_id=trip_id, typed=typed)
+            return say(lang, "agent.list_separator").join(plan_lines(lang, stored.before.trip, stored.after.trip))
+
+        def report(changes: str) -> None:
+            self._show_status(changes and wording.format(changes=changes))
             self.refresh()
             self.changed.emit(trip_id)
 
-        self._call(lambda book, _: book.update(trip_id, edit), report)
+        self._call(carry_out, report)
 
     def undo(self) -> None:
-        if self._undo:
-            self.apply(self._undo, undoable=False)
+        if self.undo_button.isEnabled():
+            self.apply(Undo())
+
+    def redo(self) -> None:
+        if self.redo_button.isEnabled():
+            self.apply(Redo())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.day_view:
@@ -168,6 +201,10 @@ class TripTab(QWidget):
         top.setContentsMargins(14, 12, 14, 4)
         top.setSpacing(6)
         top.addWidget(self.picker, 1)
+        self.undo_button = icon_button("undo", self.tr("Undo"), self.undo)
+        self.redo_button = icon_button("redo", self.tr("Redo"), self.redo)
+        top.addWidget(self.undo_button)
+        top.addWidget(self.redo_button)
         self._export_button = button(self.tr("Export…"), self.export, icon="export")
         top.addWidget(self._export_button)
         top.addWidget(self.delete_button)
@@ -189,11 +226,9 @@ class TripTab(QWidget):
 
         self._status_bar = frame("sidebar")
         self.status = label()
-        self._undo_button = button(self.tr("Undo"), self.undo, role="flat", icon="undo")
         bottom = QHBoxLayout(self._status_bar)
         bottom.setContentsMargins(14, 6, 8, 6)
         bottom.addWidget(self.status, 1)
-        bottom.addWidget(self._undo_button)
 
         page = QWidget()
         column = QVBoxLayout(page)
@@ -206,17 +241,19 @@ class TripTab(QWidget):
         column.addWidget(self._status_bar)
         return page
 
-    def _call(self, work: Callable[[TripBook, ReminderBook], Any], done: Callable[[Any], object]) -> None:
+    def _call(self, work: Callable[[Traveller], Any], done: Callable[[Any], object]) -> None:
         """An answer that arrives after a change of profile is dropped."""
-        if books := self._books:
+        if traveller := self._traveller:
             self._engine.call(
-                partial(work, *books),
-                lambda result: books is self._books and done(result),
-                lambda error: self._show_refusal(error) if books is self._books else None,
+                partial(work, traveller),
+                lambda result: traveller is self._traveller and done(result),
+                lambda error: self._show_refusal(error) if traveller is self._traveller else None,
             )
 
-    def _show(self, loaded: tuple[list[tuple[str, str]], Trip | None, list[edits.WeatherOffer | None]]) -> None:
-        titles, trip, self._offers = loaded
+    def _show(self, loaded: _Loaded) -> None:
+        titles, trip, self._offers, can_undo, can_redo = loaded
+        self.undo_button.setEnabled(can_undo)
+        self.redo_button.setEnabled(can_redo)
         previous, self.trip = self.trip, trip
         self._ids = [trip_id for trip_id, _ in titles]
         self.picker.clear()
@@ -257,24 +294,22 @@ class TripTab(QWidget):
         view.choosing.connect(self._choose)
         self._day_layout.addWidget(view)
         view.show()
-        chain: list[QWidget] = [self.days, *view.focus_order(), self._undo_button]
+        chain: list[QWidget] = [self.days, *view.focus_order()]
         for first, second in pairwise(chain):
             QWidget.setTabOrder(first, second)
         if had_focus:
             (view.rows[min(row, len(view.rows) - 1)] if view.rows else view.add_button).setFocus()
 
-    def _show_status(self, text: str, *, role: str = "", undo: Edit | None = None) -> None:
-        self._undo = undo
+    def _show_status(self, text: str, *, role: str = "") -> None:
         self.status.setText(text)
         set_role(self.status, role)
-        self._undo_button.setVisible(undo is not None)
         self._status_bar.setVisible(bool(text))
 
     def _show_refusal(self, error: RefusalError) -> None:
         if self.trip is None:
             self._engine.refused.emit(error)
         else:
-            self._show_status(error.message.render(self._lang), role="danger", undo=self._undo)
+            self._show_status(error.message.render(self._lang), role="danger")
 
     def _choose(self, replaced_id: str) -> None:
         if self.trip is None:
@@ -282,10 +317,11 @@ class TripTab(QWidget):
         trip, day = self.trip, self.trip.days[self.days.currentIndex()]
 
         def use(place: Place) -> None:
+            name = place.name_en if place.source == "user" else place.id
             if replaced_id:
-                self.apply(partial(edits.swap_stop, place_id=replaced_id, replacement=place))
+                self.apply(SwapStop(place=replaced_id, replacement=name, on=day.date), name)
             else:
-                self.apply(partial(edits.add_stop, place=place, day=day.date))
+                self.apply(AddStop(place=name, date=day.date), name)
 
         def ask(places: list[Place]) -> None:
             title = self.tr("Swap for") if replaced_id else self.tr("Add a stop")
@@ -299,13 +335,16 @@ class TripTab(QWidget):
     def _delete(self) -> None:
         if self.trip is None:
             return
-        trip_id, books = self.trip.id, self._books
+        trip_id, traveller = self.trip.id, self._traveller
         question = self.tr("Delete “{title}” and its reminders?").format(title=trip_title(self._lang, self.trip))
-        if not confirm(self, self.tr("Delete this trip"), question, self.tr("Delete")) or books is not self._books:
+        if (
+            not confirm(self, self.tr("Delete this trip"), question, self.tr("Delete"))
+            or traveller is not self._traveller
+        ):
             return
 
         def report(_: None) -> None:
             self.refresh()
             self.changed.emit(trip_id)
 
-        self._call(lambda book, _: book.delete(trip_id), report)
+        self._call(partial(delete_trip, trip_id=trip_id), report)

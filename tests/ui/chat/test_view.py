@@ -83,7 +83,7 @@ def play(qtbot, view, chat, engine):
 
     def emit(*script):
         if view.presenter is None:
-            view.attach(chat, chat.memory)
+            view.attach(chat)
         with qtbot.waitCallback() as done:
             engine.call(lambda: [listener(event) for event in script for listener in chat.listeners], done)
         qtbot.waitUntil(lambda: view.presenter.settled)

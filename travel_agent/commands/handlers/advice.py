@@ -1,10 +1,9 @@
 """Before and around the sights: which city, what to eat and where to stay."""
 
-from typing import Literal, get_args
+from typing import get_args
 
-from pydantic import Field
-
-from travel_agent.commands.lookups import Arguments, Name, Tool, add_links, fetch_amenities, resolve_city
+from travel_agent.commands.lookups import fetch_amenities, resolve_city
+from travel_agent.commands.vocabulary.queries import GetFoodOrStay, SuggestDestinations
 from travel_agent.common.days import format_month
 from travel_agent.common.preferences import label
 from travel_agent.common.texts import join_words, say
@@ -12,54 +11,46 @@ from travel_agent.language.notes import ruled_out
 from travel_agent.places.cities import city_named
 from travel_agent.places.destinations import Destination, suggest_destinations
 from travel_agent.places.guide import Area, Dish, Ingredient
+from travel_agent.replies.draft import Wording
 from travel_agent.replies.events import Link
-from travel_agent.task.turn import Turn, Wording
+from travel_agent.task.turn import Turn
 from travel_agent.trips.wording import escape_markdown
 from travel_agent.weather.wording import format_temperature
 
 _MOST_AREAS = 5
 
 
-class DestinationArguments(Arguments):
-    month: int | None = Field(default=None, ge=1, le=12)
-
-
-class AmenityArguments(Arguments):
-    city: Name
-    topic: Literal["eat", "stay"]
-
-
-async def choose_destinations(turn: Turn, arguments: DestinationArguments) -> str:
+async def choose_destinations(turn: Turn, query: SuggestDestinations) -> str:
     state, activity = turn.state, turn.traveller.memory.activity
-    month = arguments.month or turn.day.month
+    month = query.month or turn.day.month
     been = {place_id.partition(".")[0] for place_id, verdict in activity.verdicts().items() if verdict != "rejected"}
     been |= {city_named(name).key for name in activity.history().searched_cities}
-    near = state.origin or (city_named("Wuhan") if turn.home_currency == "CNY" else None)  # China's middle.
-    leave_out = [*state.passed, *(city.key for city in filter(None, [state.origin]))]
+    near = state.search.origin or (city_named("Wuhan") if turn.home_currency == "CNY" else None)  # China's middle.
+    leave_out = [*state.offer.passed, *(city.key for city in filter(None, [state.search.origin]))]
     found = suggest_destinations(month, turn.limits(), visited=been, leave_out=leave_out, near=near)
     if not found:
-        state.passed = []
-        turn.wordings["suggest_destinations"] = Wording(facts=[turn.say("no_more_cities")])
+        state.offer.passed = []
+        turn.reply.wordings["suggest_destinations"] = Wording(facts=[turn.say("no_more_cities")])
         return "Every city of the guide has been suggested."
     lines = [f"- {_describe_destination(turn, destination, month, has_history=bool(been))}" for destination in found]
     text = "\n".join([turn.say("destinations", month=format_month(turn.lang, month)), "", *lines])
-    turn.wordings["suggest_destinations"] = Wording(facts=[text])
-    state.passed += [destination.guide.city.key for destination in found]
-    state.goal, state.month, state.stage = "destinations", month, "awaiting_feedback"
-    state.cities_on_offer = [destination.guide.city for destination in found]
-    state.put_on_offer([])
-    turn.suggestions = [turn.say("see_city", city=city.name(turn.lang)) for city in state.cities_on_offer]
+    turn.reply.wordings["suggest_destinations"] = Wording(facts=[text])
+    state.offer.passed += [destination.guide.city.key for destination in found]
+    state.goal, state.search.month, state.stage = "destinations", month, "awaiting_feedback"
+    state.offer.cities = [destination.guide.city for destination in found]
+    state.offer.show([])
+    turn.reply.suggestions = [turn.say("see_city", city=city.name(turn.lang)) for city in state.offer.cities]
     return text
 
 
-async def get_food_or_stay(turn: Turn, arguments: AmenityArguments) -> str:
-    city, lang, catalog = await resolve_city(turn, arguments.city), turn.lang, turn.services.catalog
+async def get_food_or_stay(turn: Turn, query: GetFoodOrStay) -> str:
+    city, lang, catalog = await resolve_city(turn, query.city), turn.lang, turn.services.catalog
     found = await fetch_amenities(turn, city)
     turn.notify(*found.notices)
     name = escape_markdown(city.name(lang))
-    areas = (found.eat if arguments.topic == "eat" else found.stay)[:_MOST_AREAS]
+    areas = (found.eat if query.topic == "eat" else found.stay)[:_MOST_AREAS]
     parts, facts = [], []
-    if arguments.topic == "eat":
+    if query.topic == "eat":
         unwanted = ruled_out(turn.limits().notes) & set(get_args(Ingredient))
         if dishes := [dish for dish in found.dishes if not unwanted & set(dish.contains)]:
             parts.append(
@@ -68,21 +59,21 @@ async def get_food_or_stay(turn: Turn, arguments: AmenityArguments) -> str:
         if len(dishes) < len(found.dishes) or (unwanted and areas and not found.dishes):
             facts.append(turn.say("diet_applied" if found.dishes else "diet_unchecked"))
     else:
-        turn.links.append(
+        turn.reply.links.append(
             Link(title=turn.say("hotel_search", city=city.name(lang)), url=catalog.hotel_search_url(city, lang))
         )
         facts.append(turn.say("no_rates"))
     if areas:
         parts += [
-            turn.say(f"areas_{arguments.topic}", city=name),
+            turn.say(f"areas_{query.topic}", city=name),
             "\n".join(_describe_area(turn, area) for area in areas),
         ]
         source = say(lang, f"cards.source_{found.source}")
-        add_links(turn, *(Link(title=source, url=area.source_url) for area in areas if area.source_url))
+        turn.reply.add_links(*(Link(title=source, url=area.source_url) for area in areas if area.source_url))
         if found.source != "guide":
             facts.append(say(lang, "facts.source", source=source))
-    text = "\n\n".join(parts) or turn.say(f"no_{arguments.topic}", city=name)
-    turn.wordings[arguments.topic] = Wording(text, facts)
+    text = "\n\n".join(parts) or turn.say(f"no_{query.topic}", city=name)
+    turn.reply.wordings[query.topic] = Wording(text, facts)
     return text
 
 
@@ -119,9 +110,3 @@ def _describe_area(turn: Turn, area: Area) -> str:
     name = f"**{escape_markdown(area.name(turn.lang))}**"
     why = (area.why_zh or area.why_en) if turn.lang == "zh" else (area.why_en or area.why_zh)
     return "- " + (turn.say("labelled", label=name, value=escape_markdown(why)) if why else name)
-
-
-TOOLS = [
-    Tool("suggest_destinations", DestinationArguments, choose_destinations, "Three cities that suit a month."),
-    Tool("get_food_or_stay", AmenityArguments, get_food_or_stay, "Dishes and food streets, or areas to stay."),
-]

@@ -3,7 +3,7 @@
 import asyncio
 from datetime import date
 
-from travel_agent.commands.lookups import add_links, fetch_weather, seconds_left
+from travel_agent.commands.lookups import fetch_weather, seconds_left
 from travel_agent.common.preferences import Preferences, describe_budget, label
 from travel_agent.places.availability import check_availability
 from travel_agent.places.catalog import Found
@@ -36,12 +36,12 @@ def start_search(turn: Turn, city: City, day: date) -> "asyncio.Task[tuple[Place
         )
 
     async def collect() -> tuple[Place, ...]:
-        found = await turn.start_fetch(("places", city.key), search)
+        found = await turn.fetches.start(("places", city.key), search)
         turn.notify(*found.notices)
-        add_links(turn, *(Link(title=title, url=url) for title, url in found.links))
+        turn.reply.add_links(*(Link(title=title, url=url) for title, url in found.links))
         return found.places
 
-    turn.background.append(task := asyncio.create_task(collect()))
+    turn.fetches.background.append(task := asyncio.create_task(collect()))
     return task
 
 
@@ -55,14 +55,14 @@ async def first_places(turn: Turn, city: City, search: "asyncio.Task[tuple[Place
 
 
 def _listed(turn: Turn, city: City) -> "asyncio.Future[tuple[Place, ...]]":
-    return turn.listed.setdefault(city.key, asyncio.Future())
+    return turn.fetches.listed.setdefault(city.key, asyncio.Future())
 
 
 def describe_situation(
     turn: Turn, city: City, day: date, forecast: Forecast | None, like: Place | None = None
 ) -> Situation:
     state, activity = turn.state, turn.traveller.memory.activity
-    is_gone = like and check_availability(like, city, day, tuple(state.marks)).state in ("closed", "sold_out")
+    is_gone = like and check_availability(like, city, day, tuple(state.offer.marks)).state in ("closed", "sold_out")
     return Situation(
         city,
         day,
@@ -71,20 +71,20 @@ def describe_situation(
         weights=activity.weights(turn.now),
         verdicts=activity.verdicts(),
         peers=turn.traveller.peers(),
-        part=state.part,
-        strategy=state.strategy,
-        aversions=tuple(state.aversions),
-        rejected=tuple(state.rejected),
+        part=state.search.part,
+        strategy=state.rejections.strategy,
+        aversions=tuple(state.rejections.aversions),
+        rejected=tuple(state.rejections.places),
         like=like,
-        only_near="far" in state.aversions and not is_gone,
-        asked_price=bool(state.wishes.find("budget")),
+        only_near="far" in state.rejections.aversions and not is_gone,
+        asked_price=bool(state.party.wishes.find("budget")),
         now=turn.now,
     )
 
 
 def party_limits(turn: Turn) -> Preferences:
     """With no size stated, the party is the user and those known to be coming."""
-    limits, party = turn.limits(), turn.state.party
+    limits, party = turn.limits(), turn.state.party.members
     return limits.replace(group_size=limits.group_size or (len(party) + 1 if party else None))
 
 
@@ -93,12 +93,12 @@ def public_wishes(turn: Turn) -> str:
     limits = turn.limits(public=True)
     words = [
         label(turn.lang, name)
-        for name in (*(turn.state.kinds or limits.attraction_types), *limits.special_requirements)
+        for name in (*(turn.state.search.kinds or limits.attraction_types), *limits.special_requirements)
     ]
     return " ".join([*words, *([describe_budget(turn.lang, limits.budget)] if limits.budget.is_set else [])])
 
 
 def _query(turn: Turn, forecast: Forecast | None) -> str:
     weather = condition_label(turn.lang, forecast.condition) if forecast and forecast.condition else ""
-    shelter = turn.say("indoor") if (forecast and forecast.hazard) or turn.state.indoor else ""
+    shelter = turn.say("indoor") if (forecast and forecast.hazard) or turn.state.search.indoor else ""
     return " ".join(filter(None, (weather, shelter, public_wishes(turn))))

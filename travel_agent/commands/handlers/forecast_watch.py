@@ -3,13 +3,14 @@
 import asyncio
 from datetime import datetime
 
+from travel_agent.commands.vocabulary.plan_edits import ShelterDay
 from travel_agent.common.texts import Lang, join_sentences, say
 from travel_agent.task.services import Services
-from travel_agent.task.state import Call, Question, TaskState
+from travel_agent.task.state import Question, TaskState
 from travel_agent.trips.book import TripBook
-from travel_agent.trips.edits import refresh_weather
 from travel_agent.trips.reminders import Due
 from travel_agent.trips.trip import Trip
+from travel_agent.trips.weather_edits import refresh_weather
 from travel_agent.trips.wording import describe_offer
 from travel_agent.weather.forecast import Forecast
 from travel_agent.weather.wording import describe_forecast
@@ -26,7 +27,7 @@ async def describe_due(due: Due, state: TaskState, services: Services, trips: Tr
     if trip:
         wanted = [(day.city, day.date) for day in trip.days]
     else:
-        city, day = reminder.outing or (state.city, state.day)
+        city, day = reminder.outing or (state.search.city, state.search.day)
         wanted = [(city, max(day or now.date(), now.date()))] if city else []
     reports = await asyncio.gather(*(services.weather.forecast(city, day, now=now) for city, day in wanted))
     forecasts = [report.forecast for report in reports if report.forecast]
@@ -44,7 +45,5 @@ def offer_swap(lang: Lang, trip: Trip, forecasts: list[Forecast], state: TaskSta
     offer = refresh_weather(before, fresh)[1]
     if offer is None:
         return ""
-    arguments = {"action": "weather", "date": offer.day.isoformat()}
-    call = Call(tool="edit_plan", arguments=arguments, thought=say(lang, "agent.thought_edit_plan"))
-    state.trip_id, state.question = trip.id, Question(kind="swap", call=call)
+    state.trip_id, state.question = trip.id, Question(kind="offer", options=((ShelterDay(date=offer.day).as_call(),),))
     return describe_offer(lang, offer)

@@ -1,151 +1,120 @@
-"""`edit_plan` and `show_plan`: the plan as it stands, changed or told."""
+"""Edits that need nothing but the trip. Each resolves its names, and leaves the scheduling to `trips/`."""
 
-from typing import Literal
+from collections.abc import Callable
+from datetime import date
+from typing import Any
 
-from pydantic import Field
-
-from travel_agent.commands.handlers.plans import present_plan
-from travel_agent.commands.lookups import Arguments, Day, Tool, ToolError, resolve_place
-from travel_agent.common.days import format_day
-from travel_agent.common.folding import fold_name
-from travel_agent.common.texts import LANGS, RefusalError, join_sentences
-from travel_agent.places.hours import DayPart, next_open_day
-from travel_agent.places.place import City, Place
-from travel_agent.task.state import Itinerary
-from travel_agent.task.turn import Turn, Wording
-from travel_agent.trips import edits
+from travel_agent.commands.holdings import Holdings, Occasion
+from travel_agent.commands.resolving import Names
+from travel_agent.commands.vocabulary import plan_edits as commands
+from travel_agent.common.texts import RefusalError
+from travel_agent.trips import day_edits, edits, weather_edits
+from travel_agent.trips.frames import minutes_of
 from travel_agent.trips.trip import FreeTime, Trip
-from travel_agent.trips.wording import (
-    describe_bookings,
-    describe_change,
-    describe_day,
-    describe_total,
-    escape_markdown,
-    places_to_book,
-)
 
-_TELLING_BYTES = 7  # Seven letters, or three Chinese characters.
-_DAY_EDITS = {"weather": edits.apply_weather_swap, "lighten": edits.lighten_day, "fill": edits.fill_day}
+Edit = Callable[[Any, Trip, Names], Trip]
 
 
-class EditArguments(Arguments):
-    action: Literal[
-        "add", "remove", "swap", "move", "lock", "unlock", "sold_out", "weather", "lighten", "fill", "free", "undo"
-    ]  # fmt: skip
-    place: str = Field(default="", max_length=120)
-    date: Day = None
-    replacement: str = Field(default="", max_length=120)
-    other_date: Day = None  # To swap two whole days.
-    part: DayPart | None = None  # To keep free.
-    easier: bool = False
+def edit_plan(command: commands.PlanEdit, held: Holdings, occasion: Occasion) -> Holdings:
+    trip = trip_in_view(held)
+    names = Names(trip, occasion)
+    edited = EDITS[type(command)](command, trip, names)
+    days = [value for _, value in command if isinstance(value, date)]
+    if isinstance(command, commands.SetArrival | commands.SetDeparture):
+        days = days or [trip.days[0 if isinstance(command, commands.SetArrival) else -1].date]
+    return held.replace(
+        trip=edited, named_places=(*held.named_places, *names.found), named_days=(*held.named_days, *days)
+    )
 
 
-class ShowArguments(Arguments):
-    date: Day = None
-    topic: Literal["show", "total", "booking"] = "show"
+def trip_in_view(held: Holdings) -> Trip:
+    if held.trip is None:
+        raise RefusalError("commands.no_trip")
+    return held.trip
 
 
-async def edit_plan(turn: Turn, arguments: EditArguments) -> str:
-    book, trip_id = turn.traveller.trips, turn.state.trip_id
-    if trip_id is None or book.get(trip_id) is None:
-        raise ToolError("There is no plan yet. Call plan_trip.")
-    before, after = book.update(trip_id, lambda trip: _edit(turn, trip, arguments))
-    first = turn.state.last_edit[0] if turn.planned and turn.state.last_edit else before  # One undo for a message.
-    turn.state.last_edit = None if arguments.action == "undo" else (first, after)
-    turn.state.last_changed = "plan"
-    change = describe_change(turn.lang, before, after)
-    if arguments.action == "undo":
-        turn.state.itinerary = Itinerary.of(after.request)
-        turn.state.day, turn.state.days = turn.state.itinerary.start, len(after.days)
-        is_same_trip = [day.date for day in before.days] == [day.date for day in after.days]
-        change = (change if is_same_trip else "") or turn.say("plan_restored")
-    if arguments.action == "sold_out":
-        change = join_sentences(turn.lang, [change, _next_chance(turn, before, after)])
-    return present_plan(turn, after, change, offers_reminder=False)
-
-
-async def show_plan(turn: Turn, arguments: ShowArguments) -> str:
-    trip = turn.trip
-    if trip is None:
-        raise ToolError("There is no plan yet.")
-    day = next((day for day in trip.days if day.date == arguments.date), None)
-    if arguments.date and day is None:
-        raise RefusalError("trips.no_such_day", day=arguments.date.isoformat())
-    text = present_plan(turn, trip, "", offers_reminder=False)
-    if arguments.topic == "booking":
-        facts = [describe_bookings(turn.lang, trip, turn.now.date(), day)]
-        turn.state.numbered = [stop.place.id for on, stop in places_to_book(trip) if day in (None, on)]
-    elif day:
-        turn.state.numbered = [stop.place.id for stop in day.stops]
-        unit = turn.services.settings.temperature_unit
-        facts = [describe_day(turn.lang, trip, day, unit), describe_total(turn.lang, trip, day)]
-    elif arguments.topic == "total":
-        facts = [describe_total(turn.lang, trip)]
-    else:
-        return text
-    turn.wordings["plan"] = Wording(facts=facts)
-    return "\n".join(facts).replace("\\", "")
-
-
-def _next_chance(turn: Turn, before: Trip, after: Trip) -> str:
-    """When the stop that sold out is next open."""
-    place_id, _ = after.request.unavailable[-1]
-    day, stop = next((day, stop) for day, stop in before.stops() if stop.place.id == place_id)
-    gone = {on for other, on in after.request.unavailable if other == place_id}
-    following = next_open_day(stop.place, day.city, day.date, skipping=gone)
-    name = escape_markdown(stop.place.name(turn.lang))
-    return turn.say("stop_next_open", place=name, day=format_day(turn.lang, following)) if following else ""
-
-
-def _edit(turn: Turn, trip: Trip, arguments: EditArguments) -> Trip:
-    action, day = arguments.action, arguments.date
-    if action == "undo":
-        if turn.state.last_edit is None:
-            raise RefusalError("agent.nothing_to_undo")
-        return edits.restore(trip, *turn.state.last_edit)
-    if action == "free" and (day or arguments.part):
-        return edits.keep_free(trip, [FreeTime(day=day and (day - trip.request.start).days, part=arguments.part)])
-    if day is None and action in ("move", "free", *_DAY_EDITS):
+def _place(command: commands.AddStop | commands.MoveStop, trip: Trip, names: Names) -> Trip:
+    """Whichever verb was used, a planned place is moved and any other is added."""
+    place, when = names.place(command.place, command.date), {"at": command.time, "part": command.part}
+    again = isinstance(command, commands.AddStop) and command.again
+    if names.is_planned(place) and not again and (command.date or any(when.values())):
+        on = command.on if isinstance(command, commands.MoveStop) else None
+        return edits.move_stop(
+            trip, place.id, command.date, on=on, at=command.time, part=command.part, booked=command.booked
+        )
+    if names.is_planned(place) and isinstance(command, commands.MoveStop):
         raise RefusalError("agent.which_day")
-    if day and action in _DAY_EDITS:
-        return _DAY_EDITS[action](trip, day)
-    if day and arguments.other_date:
-        return edits.trade_days(trip, day, arguments.other_date)
-    city = next((planned.city for planned in trip.days if planned.date == day), trip.days[0].city)
-    place = _stop_named(turn, trip, arguments.place, city)
-    if action == "add" or (action == "move" and all(stop.place.id != place.id for _, stop in trip.stops())):
-        return edits.add_stop(trip, place, day, today=turn.now.date())
-    if action == "move" and day:
-        return edits.move_stop(trip, place.id, day)
-    if action == "swap":
-        replacement = _stop_named(turn, trip, arguments.replacement, city) if arguments.replacement else None
-        return edits.swap_stop(trip, place.id, replacement, easier=arguments.easier)
-    if action in ("lock", "unlock"):
-        return edits.lock_stop(trip, place.id, action == "lock")
-    return (edits.remove_stop if action == "remove" else edits.replace_sold_out)(trip, place.id)
+    return edits.add_stop(
+        trip,
+        place,
+        command.date,
+        today=names.today,
+        at=command.time,
+        part=command.part,
+        booked=command.booked,
+        again=again,
+    )
 
 
-def _stop_named(turn: Turn, trip: Trip, name: str, city: City) -> Place:
-    """A name that no source lists is still a stop, flagged as unchecked, if the user or an idea gave it."""
-    for place in (*(stop.place for _, stop in trip.stops()), *trip.reserve):
-        if name == place.id or fold_name(name) == fold_name(place.name(turn.lang)):
-            return place
-    try:
-        return resolve_place(turn, name)
-    except ToolError:
-        known = (*(stop.place for _, stop in trip.stops()), *edits.spare_places(trip, city))
-        short = fold_name(name)
-        fuller = [place for place in known if any(short in fold_name(place.name(lang)) for lang in LANGS)]
-        if len(fuller) == 1 and len(short.encode()) >= _TELLING_BYTES:  # "Catacombs" for "Paris Catacombs".
-            return fuller[0]
-        if not fold_name(name) or not any(
-            fold_name(name) in fold_name(text) for text in (*turn.asked, *turn.state.ideas)
-        ):
-            raise
-        return edits.named_place(name, city)
+def _swap(command: commands.SwapStop, trip: Trip, names: Names) -> Trip:
+    stop = names.stop(command.place)
+    day = next(day.date for day, one in trip.stops() if one.place.id == stop and command.on in (None, day.date))
+    replacement = names.place(command.replacement, day) if command.replacement else None
+    if replacement and names.is_planned(replacement):  # Two stops change places.
+        other = next(day.date for day, one in trip.stops() if one.place.id == replacement.id)
+        if other != day:
+            return edits.move_stop(edits.move_stop(trip, stop, other), replacement.id, day)
+        first, then = (one.place.id for _, one in trip.stops() if one.place.id in (stop, replacement.id))
+        return edits.order_stops(trip, then, first)
+    return edits.swap_stop(trip, stop, replacement, easier=command.easier, on=command.on)
 
 
-TOOLS = [
-    Tool("edit_plan", EditArguments, edit_plan, "Change one stop of the plan."),
-    Tool("show_plan", ShowArguments, show_plan),
-]
+def _order(command: commands.OrderStops, trip: Trip, names: Names) -> Trip:
+    if not (command.first or command.then):
+        raise RefusalError("agent.which_stop")
+    return edits.order_stops(
+        trip, command.first and names.stop(command.first), command.then and names.stop(command.then)
+    )
+
+
+def _fill(command: commands.FillDay, trip: Trip, _: Names) -> Trip:
+    if command.kind is None:
+        return day_edits.fill_day(trip, command.date)
+    fitting = tuple(place for place in trip.reserve if command.kind in place.categories)
+    filled = day_edits.fill_day(trip.replace(reserve=fitting), command.date)
+    planned = {stop.place.id for _, stop in filled.stops()}
+    return filled.replace(reserve=tuple(place for place in trip.reserve if place.id not in planned))
+
+
+def _keep_free(command: commands.KeepFree, trip: Trip, _: Names) -> Trip:
+    if not (command.date or command.part or command.start or command.end):
+        raise RefusalError("commands.which_time")
+    start, end = (clock and minutes_of(clock) for clock in (command.start, command.end))
+    day = command.date and (command.date - trip.request.start).days
+    part = None if start or end else command.part
+    return day_edits.keep_free(trip, [FreeTime(day=day, part=part, start=start or None, end=end or None)])
+
+
+EDITS: dict[type[commands.PlanEdit], Edit] = {
+    commands.AddStop: _place,
+    commands.MoveStop: _place,
+    commands.RemoveStop: lambda c, trip, names: edits.remove_stop(trip, names.stop(c.place), on=c.on),
+    commands.SwapStop: _swap,
+    commands.OrderStops: _order,
+    commands.JoinStops: lambda c, trip, names: edits.join_stops(trip, names.stop(c.place), names.stop(c.other), c.date),
+    commands.SetStopLength: lambda c, trip, names: edits.set_stop_length(trip, names.stop(c.place), c.minutes),
+    commands.NoteStop: lambda c, trip, names: edits.note_stop(trip, names.stop(c.place), c.note),
+    commands.LockStop: lambda c, trip, names: edits.lock_stop(trip, names.stop(c.place), c.locked, on=c.on),
+    commands.MarkSoldOut: lambda c, trip, names: edits.replace_sold_out(trip, names.stop(c.place), on=c.on),
+    commands.TradeDays: lambda c, trip, _: day_edits.trade_days(trip, c.date, c.other_date),
+    commands.LightenDay: lambda c, trip, _: day_edits.lighten_day(trip, c.date),
+    commands.FillDay: _fill,
+    commands.KeepFree: _keep_free,
+    commands.LimitDay: lambda c, trip, _: day_edits.limit_day(
+        trip, c.date, most=c.most, currency=c.currency, indoors=c.indoors
+    ),
+    commands.ShelterDay: lambda c, trip, _: weather_edits.apply_weather_swap(trip, c.date),
+    commands.SetArrival: lambda c, trip, _: day_edits.set_arrival(trip, c.time, c.date),
+    commands.SetDeparture: lambda c, trip, _: day_edits.set_departure(trip, c.time, c.date),
+    commands.SetMiddayRest: lambda c, trip, _: day_edits.set_midday_rest(trip, c.rest),
+}

@@ -1,200 +1,232 @@
-"""`plan_trip`. The policy says what is wanted; code does the scheduling."""
+"""Writes that need places and forecasts first: a new plan, new dates or cities, new limits. They store nothing."""
 
-import asyncio
-from dataclasses import replace
-from datetime import date, datetime, time, timedelta
-from statistics import median
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import date, timedelta
+from itertools import groupby
+from typing import Any
 
-from pydantic import Field
-
-from travel_agent.commands.handlers.candidates import describe_situation, party_limits, start_search
-from travel_agent.commands.handlers.replanning import carry_over, describe_upheaval, locks_of, still_serves
-from travel_agent.commands.lookups import (
-    Arguments,
-    Day,
-    Name,
-    Tool,
-    day_to_come,
-    fetch_amenities,
-    fetch_weather,
-    resolve_city,
-)
+from travel_agent.commands.handlers.candidates import party_limits
+from travel_agent.commands.handlers.plan_edits import trip_in_view
+from travel_agent.commands.handlers.replanning import locks_of, mend_for_limits, still_serves
+from travel_agent.commands.handlers.trip_sources import find_stay, gather_sources
+from travel_agent.commands.holdings import Holdings
+from travel_agent.commands.lookups import ToolError, day_to_come, resolve_city, resolve_place
+from travel_agent.commands.vocabulary.base import Write
+from travel_agent.commands.vocabulary.plan_edits import FitTrip, Replan, SetCities, SetDates, SetStay
+from travel_agent.commands.vocabulary.writes import MOST_CITIES, PlanTrip
 from travel_agent.common.folding import fold_name
-from travel_agent.common.preferences import Budget
 from travel_agent.common.texts import RefusalError
 from travel_agent.common.web import in_background
-from travel_agent.places.guide import Area
-from travel_agent.places.limits import broken_limit
-from travel_agent.places.place import City, Located, Place
-from travel_agent.places.ranking import rank_places
+from travel_agent.places.place import City, Place
+from travel_agent.readers.entities.when import numbered_day
 from travel_agent.task.limits import count_dependants, with_wishes
-from travel_agent.task.state import Call, Question
-from travel_agent.task.turn import Turn, Wording
-from travel_agent.trips import edits, planner
-from travel_agent.trips.trip import MAX_DAYS, Assumption, Leg, Trip, TripRequest
-from travel_agent.trips.wording import describe_trip, escape_markdown, last_day_to_book, places_to_book
-from travel_agent.weather.forecast import Forecast
+from travel_agent.task.turn import Turn
+from travel_agent.trips import day_edits, edits, planner
+from travel_agent.trips.brief import Brief, When
+from travel_agent.trips.reshaping import reshape_trip
+from travel_agent.trips.trip import MAX_DAYS, Assumption, Booking, FreeTime, Leg, Trip, TripRequest
+from travel_agent.trips.wording import escape_markdown
 
 _USUAL_DAYS_A_CITY = 2
-_MOST_CANDIDATES = 80
 
 
-class PlanArguments(Arguments):
-    cities: list[Name] = Field(min_length=1, max_length=10)
-    days: int | None = Field(default=None, ge=1)
-    start: Day = None
-    afresh: bool = False
-
-
-async def plan_trip(turn: Turn, arguments: PlanArguments) -> str:
-    state, book = turn.state, turn.traveller.trips
-    if (arguments.days or 0) > MAX_DAYS:
+async def plan_trip(turn: Turn, command: PlanTrip, held: Holdings) -> Holdings:
+    """A trip to a city of the one in view is that same trip, so that a calendar updates its events."""
+    search, brief = turn.state.search, turn.state.brief
+    if max(command.days or 0, sum(command.days_in_each)) > MAX_DAYS:
         raise RefusalError("agent.too_many_days", most=MAX_DAYS)
-    cities = [await resolve_city(turn, name) for name in arguments.cities]
-    earlier = turn.trip
-    request = _request(turn, cities, arguments, earlier)
-    reports = [fetch_weather(turn, city, day) for day, city in request.dated_cities()]
-    gathered = await asyncio.gather(*(_gather(turn, city, request, earlier) for city in cities))
-    forecasts: dict[date, Forecast] = {}
-    for report in await asyncio.gather(*reports):
-        turn.notify(*report.notices)
-        forecasts |= {report.forecast.day: report.forecast} if report.forecast else {}
-    candidates = {city.key: places for city, (places, _, _) in zip(cities, gathered, strict=True)}
-    if not any(candidates.values()) and not request.wanted:
-        raise RefusalError("agent.nothing_to_plan", city=cities[0].name(turn.lang))
-    sourced = {place.city for place in request.wanted} | {key for key, places in candidates.items() if places}
-    blank = [escape_markdown(city.name(turn.lang)) for city in cities if city.key not in sourced]
-    turn.closing += [turn.say("nothing_to_plan", city=name) for name in blank]
-    stay = _find_stay(turn, [spot for places, eat, sleep in gathered for spot in (*sleep, *eat, *places)])
-    eateries = {city.key: eat for city, (_, eat, _) in zip(cities, gathered, strict=True)}
-    request, now = request.replace(stay=stay), turn.now
-    if earlier and not arguments.afresh and still_serves(earlier, request, state.refused):
-        return _keep_plan(turn, earlier, request)
-    trip = await in_background(lambda: planner.plan_trip(request, candidates, forecasts, eateries, now=now))
-    if earlier:  # The same trip, so that a calendar updates its events and does not add more.
-        trip = trip.replace(id=earlier.id, revision=earlier.revision + 1, set_aside=earlier.set_aside)
-    book.save(trip)
-    state.move_to(cities[0])
-    state.itinerary.free = []
-    _note_for_undo(turn, earlier, trip)
-    state.days, state.day = len(trip.days), arguments.start or state.day
-    change = describe_upheaval(turn, earlier, trip) if earlier else ""
-    return present_plan(turn, trip, change, offers_reminder=earlier is None)
-
-
-def _keep_plan(turn: Turn, trip: Trip, request: TripRequest) -> str:
-    if not turn.has_remembered and request.limits.replace(budget=trip.request.limits.budget) == trip.request.limits:
-        return present_plan(turn, trip, turn.say("plan_stands"), offers_reminder=False)
-    before, after = turn.traveller.trips.update(trip.id, lambda stored: carry_over(stored, request))
-    _note_for_undo(turn, before, after)
-    return present_plan(turn, after, turn.say("plan_fits"), offers_reminder=False)
-
-
-def _note_for_undo(turn: Turn, before: Trip | None, after: Trip) -> None:
-    """A plan that follows from something just remembered is taken back together with it."""
-    turn.state.last_edit = (before, after) if before else None
-    turn.state.last_changed = "memory" if turn.has_remembered else "plan"
-
-
-def _request(turn: Turn, cities: list[City], arguments: PlanArguments, earlier: Trip | None) -> TripRequest:
-    state, itinerary = turn.state, turn.state.itinerary
-    assumed: list[Assumption] = [] if arguments.start or state.day else ["dates"]
-    lengths = [length for _, length in itinerary.legs if length]
-    if len(lengths) == len(cities) > 1 and arguments.days in (None, sum(lengths)):
-        legs = tuple(Leg(city=city, days=length) for city, length in zip(cities, lengths, strict=True))
+    cities = [await resolve_city(turn, name) for name in command.cities]
+    if not (cities := cities or list(filter(None, [search.city]))):
+        raise ToolError("Name the cities.")
+    if len(cities) > MOST_CITIES:
+        raise RefusalError("commands.too_many_cities", most=MOST_CITIES)
+    earlier = held.trip if held.trip and any(day.city.key == cities[0].key for day in held.trip.days) else None
+    brief = brief.with_more(_named_places(turn, command.places))
+    start = day_to_come(turn, command.start) if command.start else None
+    lengths = command.days_in_each or tuple(length for _, length in brief.legs if length)
+    if earlier is None:
+        legs, assumed = _split(cities, lengths, command.days or (None if command.days_in_each else search.days))
+        assumed += [] if start or search.day else ["dates"]
+        request = TripRequest(legs=legs, start=start or search.day or turn.first_free_day, assumed=tuple(assumed))
     else:
-        legs = planner.split_days(cities, arguments.days or _USUAL_DAYS_A_CITY * len(cities))
-        assumed += ["split"] if len(cities) > 1 else []
-        assumed += [] if arguments.days else ["days"]
-    locked = [stop.place for _, stop in earlier.stops() if stop.locked] if earlier else []
-    unlisted = [edits.named_place(name, cities[0]) for name in itinerary.unlisted]
-    named = [*itinerary.wanted, *unlisted, *locked, *(earlier.request.wanted if earlier else ()), *state.accepted]
-    dropped = {place.id for place in earlier.set_aside} if earlier else set()
-    keys = {city.key for city in cities}
-    kept_free = [*(earlier.request.free if earlier else ()), *itinerary.free]
-    children, seniors = count_dependants(with_wishes(turn.profile, state.wishes), state)
-    return TripRequest(
-        legs=legs,
-        start=day_to_come(turn, arguments.start) if arguments.start else turn.state.day or turn.first_free_day,
-        limits=party_limits(turn),
-        children=children,
-        seniors=seniors,
-        wanted=tuple({place.id: place for place in named if place.city in keys and place.id not in dropped}.values()),
-        bookings=tuple(itinerary.bookings),
-        locks=locks_of(earlier) if earlier else (),
-        free=tuple(dict.fromkeys(free for free in kept_free if 0 <= (free.day or 0) < sum(leg.days for leg in legs))),
-        arrival=itinerary.arrival,
-        departure=itinerary.departure,
-        midday_rest=itinerary.midday_rest,
-        day_start=itinerary.day_start,
-        unavailable=tuple(
-            {*((mark.place_id, mark.day) for mark in state.marks), *(earlier.request.unavailable if earlier else ())}
-        ),
-        assumed=tuple(assumed),
+        is_same = [city.key for city in cities] == [leg.city.key for leg in earlier.request.legs]
+        keeps_legs = is_same and not lengths and command.days in (None, len(earlier.days))
+        legs = earlier.request.legs if keeps_legs else _split(cities, lengths, command.days or len(earlier.days))[0]
+        earlier = await _reshape(turn, earlier, start or earlier.request.start, legs)
+        request = earlier.request
+    request = _with_brief(_with_limits(turn, request, earlier), brief, earlier, turn.state.offer.accepted)
+    return held.replace(trip=await _plan(turn, request, earlier, stay=brief.stay, afresh=command.afresh))
+
+
+async def replan(turn: Turn, _: Replan, held: Holdings) -> Holdings:
+    trip = trip_in_view(held)
+    return held.replace(trip=await _plan(turn, _with_limits(turn, trip.request, trip), trip, afresh=True))
+
+
+async def fit_trip(turn: Turn, _: FitTrip, held: Holdings) -> Holdings:
+    trip = trip_in_view(held)
+    return held.replace(trip=await _plan(turn, _with_limits(turn, trip.request, trip), trip))
+
+
+async def set_dates(turn: Turn, command: SetDates, held: Holdings) -> Holdings:
+    """Days come and go at the end, unless one is named."""
+    trip = trip_in_view(held)
+    kept = [day for day in trip.days if day.date != command.without]
+    if command.without and len(kept) == len(trip.days):
+        raise RefusalError("trips.no_such_day", day=command.without.isoformat())
+    length = command.days or len(kept)
+    planner.check_size([length])
+    cities = [*(day.city for day in kept), *[trip.days[-1].city] * length][:length]
+    start = command.start or trip.request.start + timedelta(days=command.without == trip.request.start)
+    return held.replace(trip=await _reshape(turn, trip, start, _as_legs(cities), without=command.without))
+
+
+async def set_cities(turn: Turn, command: SetCities, held: Holdings) -> Holdings:
+    trip = trip_in_view(held)
+    if len(command.cities) != len(command.days):
+        raise ToolError("Give one number of days for each city.")
+    planner.check_size([days for days in command.days if days])
+    named = [(await resolve_city(turn, name), days) for name, days in zip(command.cities, command.days, strict=True)]
+    legs = _as_legs([city for city, days in named for _ in range(days)])
+    return held.replace(trip=await _reshape(turn, trip, trip.request.start, legs))
+
+
+async def set_stay(turn: Turn, command: SetStay, held: Holdings) -> Holdings:
+    trip = trip_in_view(held)
+    stay = find_stay(command.name, (await gather_sources(turn, trip.request, trip)).spots)
+    if stay is None:
+        raise RefusalError("agent.stay_unknown", name=command.name)
+    return held.replace(trip=day_edits.set_stay(trip, stay))
+
+
+async def _reshape(turn: Turn, trip: Trip, start: date, legs: tuple[Leg, ...], without: date | None = None) -> Trip:
+    if (start, legs, without) == (trip.request.start, trip.request.legs, None):
+        return trip
+    if start != trip.request.start and start < turn.now.date():
+        raise RefusalError("trips.passed", day=start.isoformat())
+    found, now = await gather_sources(turn, trip.request.replace(start=start, legs=legs), trip), turn.now
+    _name_blank_cities(turn, [leg.city for leg in legs if not found.candidates[leg.city.key]])
+    return await in_background(
+        lambda: reshape_trip(
+            trip,
+            start=start,
+            legs=legs,
+            now=now,
+            candidates=found.candidates,
+            forecasts=found.forecasts,
+            eateries=found.eateries,
+            without=without,
+        )
     )
 
 
-async def _gather(
-    turn: Turn, city: City, request: TripRequest, earlier: Trip | None
-) -> tuple[list[Place], tuple[Area, ...], tuple[Area, ...]]:
-    """A city's candidates, best first, and where to eat and to sleep."""
-    first_day = next(day for day, where in request.dated_cities() if where.key == city.key)
-    amenities = fetch_amenities(turn, city)
-    places = await start_search(turn, city, first_day)
-    # The budget is the scheduler's to keep, since it holds for a day's or a trip's tickets together.
-    limits = request.limits.replace(budget=Budget())
-    unwanted = {*turn.state.refused, *(place.id for place in (earlier.set_aside if earlier else ()))}
-    paid = [price for place in places if (price := place.price_on(first_day))]
-    if paid and "expensive" in turn.state.aversions:  # Ranking alone would not do: a plan leans to famous sights.
-        usual = median(paid)
-        unwanted |= {place.id for place in places if (place.price_on(first_day) or 0) > usual}
-    allowed = (place for place in places if place.id not in unwanted and not broken_limit(place, limits, None))
-    situation = replace(describe_situation(turn, city, first_day, None), now=None)
-    ranked = await in_background(lambda: rank_places(list(allowed), situation, _MOST_CANDIDATES))
-    found = await amenities
-    return [pick.place for pick in ranked], found.eat, found.stay
+async def _plan(
+    turn: Turn, request: TripRequest, earlier: Trip | None, *, stay: str | None = None, afresh: bool = False
+) -> Trip:
+    found, now = await gather_sources(turn, request, earlier), turn.now
+    if not any(found.candidates.values()) and not request.wanted:
+        raise RefusalError("agent.nothing_to_plan", city=request.legs[0].city.name(turn.lang))
+    if stay:
+        request = request.replace(stay=find_stay(stay, found.spots))
+        turn.reply.closing += [] if request.stay else [turn.say("stay_unknown", name=escape_markdown(stay))]
+    is_kept = earlier and not afresh and still_serves(earlier, request)
+    if earlier and is_kept and (mended := mend_for_limits(earlier, request, turn.state.offer.refused)):
+        return mended
+    sourced = {place.city for place in request.wanted} | {key for key, places in found.candidates.items() if places}
+    _name_blank_cities(turn, [leg.city for leg in request.legs if leg.city.key not in sourced])
+    trip = await in_background(
+        lambda: planner.plan_trip(request, found.candidates, found.forecasts, found.eateries, now=now)
+    )
+    if earlier is None:
+        return trip
+    return trip.replace(
+        id=earlier.id, created_at=earlier.created_at, revision=earlier.revision + 1, set_aside=earlier.set_aside
+    )
 
 
-def _find_stay(turn: Turn, spots: list[Located]) -> Located | None:
-    name = turn.state.itinerary.stay
-    if not name:
-        return None
-    for spot in spots:
-        names = [fold_name(known) for known in (spot.name_en, spot.name_zh, *getattr(spot, "aliases", ())) if known]
-        if spot.latitude is not None and any(fold_name(name) in known or known in fold_name(name) for known in names):
-            return Located(**spot.model_dump(include=set(Located.model_fields)))
-    turn.closing.append(turn.say("stay_unknown", name=escape_markdown(name)))
-    return None
+def _name_blank_cities(turn: Turn, cities: Sequence[City]) -> None:
+    lines = (turn.say("nothing_to_plan", city=escape_markdown(city.name(turn.lang))) for city in cities)
+    turn.reply.closing += [line for line in lines if line not in turn.reply.closing]
 
 
-def present_plan(turn: Turn, trip: Trip, change: str, *, offers_reminder: bool) -> str:
-    state = turn.state
-    text = describe_trip(turn.lang, trip, turn.services.settings.temperature_unit)
-    earlier = turn.wordings.get("plan", Wording()).facts[:-1]
-    turn.wordings["plan"] = Wording(facts=[*earlier, *filter(None, [change]), text])
-    turn.planned = True
-    state.trip_id, state.goal, state.stage = trip.id, "plan", "planning"
-    state.put_on_offer([stop.place for _, stop in trip.stops()])
-    if offers_reminder and not turn.traveller.temporary and state.question is None:
-        _offer_reminder(turn, trip)
-    return text.replace("\\", "")
+def _as_legs(cities: Sequence[City]) -> tuple[Leg, ...]:
+    return tuple(Leg(city=city, days=len(list(run))) for city, run in groupby(cities))
 
 
-def _offer_reminder(turn: Turn, trip: Trip) -> None:
-    for day, stop in places_to_book(trip)[:1]:
-        last_day = last_day_to_book(day, stop)
-        at = max(
-            datetime.combine(last_day, time(9), turn.now.tzinfo), turn.now.replace(microsecond=0) + timedelta(hours=1)
-        )
-        name = stop.place.name(turn.lang)
-        arguments = {"text": turn.say("book_place", place=name), "at": at.isoformat()}
-        call = Call(tool="set_reminder", arguments=arguments, thought=turn.say("thought_set_reminder"))
-        turn.ask(
-            Question(kind="remind", call=call),
-            turn.say("offer_reminder", place=escape_markdown(name)),
-            turn.say("yes"),
-            blocking=False,
-        )
+def _split(cities: list[City], lengths: Sequence[int], days: int | None) -> tuple[tuple[Leg, ...], list[Assumption]]:
+    if len(lengths) == len(cities) and days in (None, sum(lengths)):
+        planner.check_size(lengths)
+        return tuple(Leg(city=city, days=length) for city, length in zip(cities, lengths, strict=True)), []
+    assumed: list[Assumption] = ["split"] if len(cities) > 1 else []
+    assumed += [] if days else ["days"]
+    return planner.split_days(cities, days or _USUAL_DAYS_A_CITY * len(cities)), assumed
 
 
-TOOLS = [Tool("plan_trip", PlanArguments, plan_trip, "Schedule day plans. `afresh` drops the user's edits.")]
+def _named_places(turn: Turn, names: Sequence[str]) -> Brief:
+    """A name from a model must be a source's or the user's."""
+    wanted, unlisted = [], []
+    for name in names:
+        try:
+            wanted.append(resolve_place(turn, name))
+        except ToolError:
+            unlisted += [name] * any(fold_name(name) in fold_name(text) for text in turn.heard.texts)
+    return Brief(wanted=tuple(wanted), unlisted=tuple(unlisted))
+
+
+def _with_limits(turn: Turn, request: TripRequest, earlier: Trip | None) -> TripRequest:
+    party = turn.state.party
+    children, seniors = count_dependants(with_wishes(turn.profile, party.wishes), party)
+    marks = ((mark.place_id, mark.day) for mark in turn.state.offer.marks)
+    return request.replace(
+        limits=party_limits(turn),
+        children=children,
+        seniors=seniors,
+        locks=locks_of(earlier) if earlier else (),
+        wanted=_unique(
+            [*request.wanted, *(stop.place for _, stop in (earlier.stops() if earlier else ()) if stop.locked)]
+        ),
+        unavailable=tuple(dict.fromkeys((*request.unavailable, *marks))),
+    )
+
+
+def _with_brief(request: TripRequest, brief: Brief, earlier: Trip | None, accepted: Sequence[Place]) -> TripRequest:
+    start, length = request.start, len(request.dated_cities())
+
+    def day_of(when: When) -> date | None:
+        return numbered_day(start, when, length) if isinstance(when, int) else when
+
+    planned = {stop.place.id: day.date for day, stop in earlier.stops()} if earlier else {}
+    bookings = {booking.place.id: booking for booking in request.bookings}
+    for place, when, clock in brief.tickets:
+        bookings[place.id] = Booking(place=place, day=day_of(when) or planned.get(place.id, start), start=clock)
+    days = ((day_of(when), part) for when, part in brief.free)
+    free = [FreeTime(day=day and (day - start).days, part=part) for day, part in days]
+    unlisted = [edits.named_place(name, request.legs[0].city) for name in brief.unlisted]
+    dropped, keys = (
+        {place.id for place in (earlier.set_aside if earlier else ())},
+        {leg.city.key for leg in request.legs},
+    )
+    wanted = [*brief.wanted, *unlisted, *request.wanted, *(place for place in accepted if place.id not in dropped)]
+    return request.replace(
+        wanted=_unique([place for place in wanted if place.city in keys]),
+        bookings=tuple(bookings.values()),
+        free=tuple(dict.fromkeys((*request.free, *(one for one in free if 0 <= (one.day or 0) < length)))),
+        arrival=brief.arrival or request.arrival,
+        departure=brief.departure or request.departure,
+        midday_rest=brief.midday_rest or request.midday_rest,
+        day_start=brief.day_start or request.day_start,
+    )
+
+
+def _unique(places: Sequence[Place]) -> tuple[Place, ...]:
+    return tuple({place.id: place for place in places}.values())
+
+
+PLANNERS: dict[type[Write], Callable[[Turn, Any, Holdings], Awaitable[Holdings]]] = {
+    PlanTrip: plan_trip,
+    Replan: replan,
+    FitTrip: fit_trip,
+    SetDates: set_dates,
+    SetCities: set_cities,
+    SetStay: set_stay,
+}

@@ -1,89 +1,98 @@
 """What follows from accepting, rejecting, rating or browsing, or from a place being sold out."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import Literal
+from typing import Any, Literal
 
+from travel_agent.commands.vocabulary.queries import CheckAvailability, Reflect
+from travel_agent.commands.vocabulary.steering import Rate, React
 from travel_agent.common.texts import join_words
 from travel_agent.places.availability import Mark
 from travel_agent.places.place import Place
-from travel_agent.readers.rules.reading import Reading
 from travel_agent.task.reflection import REJECTIONS_TO_REFLECT
 from travel_agent.task.turn import Turn
 from travel_agent.trips.wording import escape_markdown
 
 
-def accept(turn: Turn, places: list[Place]) -> None:
-    state = turn.state
-    state.clear_rejections()
-    state.failed_strategies = []
+def react(turn: Turn, command: React) -> None:
+    turn.reply.feedback = command.feedback
+    if command.places:
+        turn.reply.referent = turn.state.offer.focus = command.places[0]
+    {"accepted": _accept, "rejected": _reject, "more": _pass_over, "sold_out": _mark_gone}[command.feedback](
+        turn, command
+    )
+
+
+def rate(turn: Turn, command: Rate) -> None:
+    turn.reply.referent = turn.state.offer.focus = command.place
+    _record(turn, command.place, "rated", rating=command.rating, comment=command.comment)
+    turn.reply.lead.append(turn.say("rated", names=_names(turn, [command.place]), rating=command.rating))
+
+
+def _accept(turn: Turn, command: React) -> None:
+    state, offer = turn.state, turn.state.offer
+    state.stage = "done"
+    if state.goal == "plan" and not command.places:
+        turn.reply.lead.append(turn.say("thanks"))
+        return
+    places = command.places or tuple(offer.places)
+    state.rejections.clear()
+    state.rejections.failed_strategies = []
+    offer.refused += [place.id for place in command.turned_down]
     for place in places:
-        if place not in state.accepted:
-            state.accepted.append(place)
+        if place not in offer.accepted:
+            offer.accepted.append(place)
             _record(turn, place, "accepted")
-        state.refused = [refused for refused in state.refused if refused != place.id]
-    if places:
-        state.stage = "done"
-        turn.lead.append(turn.say("accepted", names=_names(turn, places)))
-        turn.plan("check_availability", place=places[0].id, date=turn.day.isoformat())
-        turn.suggestions = [turn.say("plan_a_day"), turn.say("what_else")]
+        offer.refused = [refused for refused in offer.refused if refused != place.id]
+    turn.reply.lead.append(turn.say("accepted", names=_names(turn, places)))
+    turn.agenda.look_up(CheckAvailability(place=places[0].id, date=turn.day))
+    turn.reply.suggestions = [turn.say("plan_a_day"), turn.say("what_else")]
 
 
-def reject(turn: Turn, reading: Reading) -> None:
+def _reject(turn: Turn, command: React) -> None:
     """One message counts once, however many cards it turns down."""
-    state = turn.state
-    places = reading.places or list(state.offer)
+    offer, rejections = turn.state.offer, turn.state.rejections
+    places = command.places or tuple(offer.places)
     # As one write, or each card would cost a commit and a new readable copy.
-    with nullcontext() if turn.traveller.temporary else turn.traveller.memory.documents.transaction():
+    with nullcontext() if turn.traveller.temporary else turn.traveller.documents.transaction():
         for place in places:
-            _record(turn, place, "rejected", reason=reading.reason)
-    state.accepted = [place for place in state.accepted if place not in places]
-    state.refused += [place.id for place in places]
-    state.rejected = [*state.rejected, *places][-60:]
-    state.streak += 1
-    if reading.reason:
-        state.reasons.append(reading.reason)
-        state.aversions = list(dict.fromkeys([*state.aversions, reading.reason]))
-    pass_over(turn)
-    if state.streak >= REJECTIONS_TO_REFLECT:
-        turn.plan("reflect")
+            _record(turn, place, "rejected", reason=command.reason)
+    offer.accepted = [place for place in offer.accepted if place not in places]
+    offer.refused += [place.id for place in places]
+    rejections.places = [*rejections.places, *places][-60:]
+    rejections.streak += 1
+    if command.reason:
+        rejections.reasons.append(command.reason)
+        rejections.aversions = list(dict.fromkeys([*rejections.aversions, command.reason]))
+    _pass_over(turn, command)
+    if rejections.streak >= REJECTIONS_TO_REFLECT:
+        turn.agenda.look_up(Reflect())
     else:
-        turn.lead.append(turn.say(f"rejected_{reading.reason or 'plain'}"))
+        turn.reply.lead.append(turn.say(f"rejected_{command.reason or 'plain'}"))
 
 
-def pass_over(turn: Turn) -> None:
-    turn.state.passed += [place.id for place in turn.state.offer if place.id not in turn.state.passed]
+def _pass_over(turn: Turn, _: React) -> None:
+    offer = turn.state.offer
+    offer.passed += [place.id for place in offer.places if place.id not in offer.passed]
 
 
-def mark_gone(turn: Turn, places: list[Place], *, closed: bool) -> None:
+def _mark_gone(turn: Turn, command: React) -> None:
     """For that day only, and it teaches no dislike."""
-    state = turn.state
-    state.marks += [Mark(place_id=place.id, day=turn.day, state="closed" if closed else "sold_out") for place in places]
-    state.accepted = [place for place in state.accepted if place not in places]
-    turn.plan("check_availability", place=places[0].id, date=turn.day.isoformat())
-    pass_over(turn)
+    offer = turn.state.offer
+    places = command.places or tuple(offer.places)
+    offer.marks += [
+        Mark(place_id=one.id, day=turn.day, state="closed" if command.closed else "sold_out") for one in places
+    ]
+    offer.accepted = [place for place in offer.accepted if place not in places]
+    turn.agenda.look_up(CheckAvailability(place=places[0].id, date=turn.day))
+    _pass_over(turn, command)
 
 
-def rate(turn: Turn, place: Place, rating: int, comment: str) -> None:
-    _record(turn, place, "rated", rating=rating, comment=comment)
-    turn.lead.append(turn.say("rated", names=_names(turn, [place]), rating=rating))
-
-
-def _record(
-    turn: Turn,
-    place: Place,
-    verdict: Literal["accepted", "rejected", "rated"],
-    *,
-    reason: str | None = None,
-    rating: int | None = None,
-    comment: str = "",
-) -> None:
+def _record(turn: Turn, place: Place, verdict: Literal["accepted", "rejected", "rated"], **details: Any) -> None:
     if not turn.traveller.temporary:
         memory = turn.traveller.memory
-        name = place.name(memory.lang)
-        memory.activity.record_feedback(
-            place, verdict, name=name, at=turn.now, reason=reason, rating=rating, comment=comment
-        )
+        memory.activity.record_feedback(place, verdict, name=place.name(memory.lang), at=turn.now, **details)
 
 
-def _names(turn: Turn, places: list[Place]) -> str:
+def _names(turn: Turn, places: Sequence[Place]) -> str:
     return join_words(turn.lang, (f"**{escape_markdown(place.name(turn.lang))}**" for place in places))

@@ -1,79 +1,55 @@
-"""Tools that set, list and cancel reminders."""
+"""Setting, cancelling and listing reminders."""
 
-from datetime import datetime
-from typing import Literal
-
-from pydantic import Field
-
-from travel_agent.commands.lookups import Arguments, Day, Tool, city_of, resolve_place
+from travel_agent.commands.holdings import Holdings, Occasion
+from travel_agent.commands.vocabulary.queries import ListReminders
+from travel_agent.commands.vocabulary.writes import CancelReminders, SetReminder
 from travel_agent.common.texts import RefusalError
-from travel_agent.task.turn import Turn, Wording
-from travel_agent.trips.reminders import describe_reminder, next_opening
+from travel_agent.places.cities import city_named
+from travel_agent.readers.entities.names import find_place
+from travel_agent.replies.draft import Wording
+from travel_agent.task.turn import Turn
+from travel_agent.trips.reminders import describe_reminder, make_reminder, next_opening
 from travel_agent.trips.wording import escape_markdown
 
 
-class ReminderArguments(Arguments):
-    text: str = Field(min_length=1, max_length=500)
-    at: datetime
-    repeat: Literal["daily", "weekly"] | None = None
-    until: Day = None
-    place: str | None = None  # One to phone or visit: the reminder waits until it is open.
-    checks_weather: bool = False
-
-
-class CancelArguments(Arguments):
-    ids: list[str] = Field(default_factory=list)
-
-
-async def set_reminder(turn: Turn, arguments: ReminderArguments) -> str:
-    if turn.traveller.temporary:
+def set_reminder(command: SetReminder, held: Holdings, occasion: Occasion) -> Holdings:
+    if occasion.traveller.temporary:
         raise RefusalError("agent.temporary_reminder")
-    asked_for = arguments.at if arguments.at.tzinfo else arguments.at.replace(tzinfo=turn.now.tzinfo)
-    place = resolve_place(turn, arguments.place) if arguments.place else None
-    at = next_opening(place, city_of(turn, place), asked_for) if place and not arguments.repeat else asked_for
-    reminder = turn.traveller.reminders.add(
-        arguments.text,
+    at, place = command.at if command.at.tzinfo else command.at.replace(tzinfo=occasion.now.tzinfo), None
+    if command.place:
+        city = occasion.outing[0] if occasion.outing else None
+        place = next((known for known in occasion.known if known.id == command.place), None)
+        place = place or find_place(command.place, city, occasion.known)
+        if place and not command.repeat:
+            at = next_opening(place, city if city and city.key == place.city else city_named(place.city), at)
+    reminder = make_reminder(
+        command.text,
         at,
-        now=turn.now,
-        repeat=arguments.repeat,
-        until=arguments.until,
-        trip_id=turn.state.trip_id,
-        place_id=place.id if place else None,
-        checks_weather=arguments.checks_weather,
-        outing=(turn.state.city, turn.state.day) if arguments.checks_weather and turn.state.city else None,
+        now=occasion.now,
+        pending=held.reminders,
+        repeat=command.repeat,
+        until=command.until,
+        trip_id=held.trip_id,
+        place_id=place and place.id,
+        checks_weather=command.checks_weather,
+        outing=occasion.outing if command.checks_weather else None,
     )
-    turn.state.last_reminder, turn.state.topic = reminder.id, "reminder"
-    turn.state.last_edit, turn.state.last_changed = None, "reminder"
-    text = turn.say("reminder_set", reminder=escape_markdown(describe_reminder(turn.lang, reminder, turn.now)))
-    moved = (
-        [turn.say("reminder_moved", place=escape_markdown(place.name(turn.lang)))] if place and at != asked_for else []
-    )
-    turn.wordings[f"reminder {reminder.id}"] = Wording(facts=[text, *moved, turn.say("must_be_running")])
-    return text
+    waits_for = (place,) if place and at.timestamp() != command.at.replace(tzinfo=at.tzinfo).timestamp() else ()
+    others = (one for one in held.reminders if one.id != reminder.id)
+    reminders = held.reminders if reminder in held.reminders else (*others, reminder)
+    return held.replace(reminders=reminders, named_places=(*held.named_places, *waits_for))
 
 
-async def cancel_reminders(turn: Turn, arguments: CancelArguments) -> str:
-    cancelled = [turn.traveller.reminders.cancel(reminder_id) for reminder_id in arguments.ids]
-    lines = [turn.say("reminder_cancelled", text=escape_markdown(reminder.text)) for reminder in cancelled]
-    turn.state.last_edit, turn.state.last_changed = None, "other"
-    turn.wordings["cancel_reminders"] = Wording(facts=lines)
-    return " ".join(lines)
+def cancel_reminders(command: CancelReminders, held: Holdings, _: Occasion) -> Holdings:
+    for unknown in set(command.ids) - {one.id for one in held.reminders}:
+        raise RefusalError("reminders.unknown", id=unknown)
+    return held.replace(reminders=tuple(one for one in held.reminders if one.id not in command.ids))
 
 
-async def list_reminders(turn: Turn, _: Arguments) -> str:
+async def list_reminders(turn: Turn, _: ListReminders) -> str:
     pending = turn.traveller.reminders.pending()
-    lines = [
-        f"{number}. {escape_markdown(describe_reminder(turn.lang, one, turn.now))}"
-        for number, one in enumerate(pending, 1)
-    ]
-    text = "\n".join(lines) or turn.say("no_reminders")
-    turn.wordings["list_reminders"] = Wording(facts=[text])
+    described = [describe_reminder(turn.lang, one, turn.now) for one in pending]
+    lines = [f"{number}. {escape_markdown(text)}" for number, text in enumerate(described, 1)]
+    turn.reply.wordings["list_reminders"] = Wording(facts=["\n".join(lines) or turn.say("no_reminders")])
     turn.state.topic = "reminder"
-    return text
-
-
-TOOLS = [
-    Tool("set_reminder", ReminderArguments, set_reminder, "Remind the user at an ISO time, if they ask."),
-    Tool("cancel_reminders", CancelArguments, cancel_reminders),
-    Tool("list_reminders", Arguments, list_reminders),
-]
+    return "\n".join(f"{one.id}: {text}" for one, text in zip(pending, described, strict=True)) or "None."

@@ -1,50 +1,59 @@
-"""What a new plan owes to the one that it replaces."""
+"""How much of a plan survives a change of its limits."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import time
 
-from travel_agent.common.days import format_day
 from travel_agent.common.preferences import Budget, Preferences
-from travel_agent.common.texts import join_sentences
+from travel_agent.common.texts import RefusalError
 from travel_agent.places.limits import broken_limit
-from travel_agent.task.turn import Turn
+from travel_agent.trips import edits
 from travel_agent.trips.draft import Draft
 from travel_agent.trips.pace import pace_of
 from travel_agent.trips.trip import Booking, Trip, TripRequest
-from travel_agent.trips.wording import escape_markdown
 
 
-def still_serves(trip: Trip, request: TripRequest, refused: list[str]) -> bool:
-    """Whether the plan keeps to the request as it is now. Planning again would then only throw edits away."""
-    stops = {stop.place.id for _, stop in trip.stops()}
+def still_serves(trip: Trip, request: TripRequest) -> bool:
+    """Whether the days keep their shape under the request. Planning again would then only throw edits away."""
+    held = {stop.place.id for _, stop in trip.stops()} | {place.id for place in trip.request.wanted}
     return (
         _terms_of(request) == _terms_of(trip.request)
         and set(request.unavailable) == set(trip.request.unavailable)
-        and {place.id for place in request.wanted} <= stops | {place.id for place in trip.request.wanted}
-        and stops.isdisjoint(refused)
-        and _keeps_limits(trip, request)
+        and {place.id for place in request.wanted} <= held
     )
 
 
-def carry_over(trip: Trip, request: TripRequest) -> Trip:
-    """The same days under limits that they already keep, so that later edits keep them too."""
-    limits = request.limits.replace(budget=Budget())
-    return trip.replace(
-        request=trip.request.replace(limits=request.limits, children=request.children, seniors=request.seniors),
-        reserve=tuple(place for place in trip.reserve if not broken_limit(place, limits, None)),
-        revision=trip.revision + 1,
-    )
-
-
-def describe_upheaval(turn: Turn, earlier: Trip, trip: Trip) -> str:
-    """What is easy to miss in a plan that was made again."""
-    held = {lock.place.id for lock in locks_of(trip)} | {booking.place.id for booking in trip.request.bookings}
-    lost = (escape_markdown(lock.place.name(turn.lang)) for lock in locks_of(earlier) if lock.place.id not in held)
-    sentences = [turn.say("lock_lost", place=name) for name in lost]
-    if trip.request.start != earlier.request.start:
-        sentences.insert(0, turn.say("plan_moved", day=format_day(turn.lang, trip.request.start)))
-    elif trip.outline() != earlier.outline():
-        sentences.insert(0, turn.say("plan_remade"))
-    return join_sentences(turn.lang, sentences)
+def mend_for_limits(trip: Trip, request: TripRequest, refused: Collection[str]) -> Trip | None:
+    """The same days, with a stand-in for each stop that the limits rule out. None when that is not enough."""
+    terms = {"limits": request.limits, "children": request.children, "seniors": request.seniors}
+    if not request.limits.budget.is_set and not trip.request.limits.budget.is_set:
+        terms["limits"] = request.limits.replace(budget=trip.request.limits.budget)  # Only its currency may differ.
+    limits, draft = request.limits.replace(budget=Budget()), Draft(request, trip.days)
+    is_new = trip.request.replace(**terms) != trip.request
+    barred = [
+        (day.date, visit.place.id)
+        for day, visits in zip(trip.days, draft.visits, strict=True)
+        for visit in visits
+        if visit.place.id in refused
+        or (is_new and (draft.breaks_needs(visit.place) if visit.wanted else broken_limit(visit.place, limits, None)))
+    ]
+    if is_new:
+        reserve = tuple(place for place in trip.reserve if not broken_limit(place, limits, None))
+        trip = trip.replace(request=trip.request.replace(**terms), reserve=reserve, revision=trip.revision + 1)
+    set_aside = trip.set_aside
+    try:
+        for day, place_id in barred:
+            with suppress(RefusalError):
+                trip = edits.swap_stop(trip, place_id, on=day)
+                continue
+            trip = edits.remove_stop(trip, place_id, on=day)
+    except RefusalError:
+        return None
+    if not is_new:
+        return trip
+    draft = Draft(trip.request, trip.days)
+    # They may come back if the limit is lifted, unlike what the user took out.
+    return None if draft.refusal(dict(enumerate(draft.visits))) == "budget" else trip.replace(set_aside=set_aside)
 
 
 def locks_of(trip: Trip) -> tuple[Booking, ...]:
@@ -52,17 +61,6 @@ def locks_of(trip: Trip) -> tuple[Booking, ...]:
         Booking(place=stop.place, day=day.date, start=time(*divmod(stop.start, 60)))
         for day, stop in trip.stops()
         if stop.locked and not stop.booked
-    )
-
-
-def _keeps_limits(trip: Trip, request: TripRequest) -> bool:
-    if request.limits == trip.request.limits and request.party_size == trip.request.party_size:
-        return True
-    draft, limits = Draft(request, trip.days), request.limits.replace(budget=Budget())
-    return draft.refusal(dict(enumerate(draft.visits))) is None and not any(
-        draft.breaks_needs(visit.place) if visit.wanted else broken_limit(visit.place, limits, None)
-        for visits in draft.visits
-        for visit in visits
     )
 
 

@@ -1,24 +1,13 @@
 """`get_attraction`: the only way that a card is made."""
 
 from datetime import date
-from typing import Any
-
-from pydantic import Field
 
 from travel_agent.commands.handlers.candidates import describe_situation, first_places, start_search
-from travel_agent.commands.lookups import (
-    Arguments,
-    Day,
-    Name,
-    Tool,
-    day_to_come,
-    fetch_weather,
-    resolve_city,
-    resolve_place,
-)
+from travel_agent.commands.lookups import day_to_come, fetch_weather, resolve_city, resolve_place
+from travel_agent.commands.vocabulary.queries import GetAttraction
 from travel_agent.common.days import format_day
 from travel_agent.common.money import rates_date
-from travel_agent.common.preferences import KEYS, Category, describe_value, label
+from travel_agent.common.preferences import KEYS, describe_value, label
 from travel_agent.common.texts import join_words, say
 from travel_agent.common.web import in_background
 from travel_agent.places.availability import check_availability
@@ -26,49 +15,40 @@ from travel_agent.places.guide import find_guide
 from travel_agent.places.place import City, Place
 from travel_agent.places.ranking import Situation, rank_places
 from travel_agent.places.selection import Filters, Selection, find_obstacles, select_places
-from travel_agent.readers.rules.requests import MOST_CARDS
 from travel_agent.replies.cards import make_ranked_card
+from travel_agent.replies.draft import Wording
 from travel_agent.replies.events import Card, CardsFound
 from travel_agent.task.reflection import forgive_new_likings
 from travel_agent.task.state import Question
-from travel_agent.task.turn import Turn, Wording
+from travel_agent.task.turn import Turn
 from travel_agent.trips.frames import local_time
 from travel_agent.trips.wording import escape_markdown
 
 
-class SightArguments(Arguments):
-    """`weather` and `preferences` are taken as the policy's notes: the real forecast and profile always apply."""
-
-    city: Name
-    weather: Any = None
-    preferences: Any = None
-    date: Day = None
-    kind: Category | None = None
-    count: int | None = Field(default=None, ge=1, le=MOST_CARDS)
-    like: str | None = None  # Find places that are like this one, and near it.
-    first: str | None = None  # A place that the user asked for by name.
-
-
-async def get_attraction(turn: Turn, arguments: SightArguments) -> str:
-    city, day, state = await resolve_city(turn, arguments.city), day_to_come(turn, arguments.date), turn.state
+async def get_attraction(turn: Turn, query: GetAttraction) -> str:
+    city, day, state = await resolve_city(turn, query.city), day_to_come(turn, query.date), turn.state
     # Once the cards that were asked for are on show, a model can look further but cannot replace them.
-    shows = "get_attraction" not in turn.wordings
-    like, first = (resolve_place(turn, name) if name else None for name in (arguments.like, arguments.first))
+    shows = "get_attraction" not in turn.reply.wordings
+    like, first = (resolve_place(turn, name) if name else None for name in (query.like, query.first))
     search = start_search(turn, city, day)
     forecast = (await fetch_weather(turn, city, day)).forecast
     if shows:
         state.move_to(city)
-        state.goal, state.day = "search", day if day != turn.day else state.day
-        forgive_new_likings(state, turn.versions)
+        state.goal, state.search.day = "search", day if day != turn.day else state.search.day
+        forgive_new_likings(state, turn.reply.versions)
     situation = describe_situation(turn, city, day, forecast, like or first)
     filters = Filters(
-        kinds=state.kinds or ([arguments.kind] if arguments.kind else []),
-        indoor=state.indoor,
-        passed={*state.passed, *state.refused, *(place.id for place in (*state.accepted, like, first) if place)},
-        marks=tuple(state.marks),
-        now=turn.now if state.day else None,
+        kinds=state.search.kinds or ([query.kind] if query.kind else []),
+        indoor=state.search.indoor,
+        passed={
+            *state.offer.passed,
+            *state.offer.refused,
+            *(place.id for place in (*state.offer.accepted, like, first) if place),
+        },
+        marks=tuple(state.offer.marks),
+        now=turn.now if state.search.day else None,
     )
-    count = arguments.count or state.count
+    count = query.count or state.search.count
     obstacles = find_obstacles(first, situation, Filters(marks=filters.marks, now=filters.now)) if first else []
     leading = rank_places([first], describe_situation(turn, city, day, forecast), 1) if first and not obstacles else []
     places = await first_places(turn, city, search)
@@ -83,7 +63,7 @@ async def get_attraction(turn: Turn, arguments: SightArguments) -> str:
     picks = [*leading, *selection.picks]
     cards = tuple(make_ranked_card(pick, situation, lang=turn.lang, now=turn.now) for pick in picks)
     if shows:
-        turn.wordings["get_attraction"] = wording = _word(turn, cards, selection, situation, places)
+        turn.reply.wordings["get_attraction"] = wording = _word(turn, cards, selection, situation, places)
         if first and obstacles and obstacles[0] in KEYS:
             wording.facts.insert(
                 0,
@@ -92,10 +72,10 @@ async def get_attraction(turn: Turn, arguments: SightArguments) -> str:
                 ),
             )
         # After a question about a place that turns out to be closed, "it" is still that place.
-        asked_about = like if like == turn.referent and turn.feedback is None else None
+        asked_about = like if like == turn.reply.referent and turn.reply.feedback is None else None
         _show(turn, cards, [pick.place for pick in picks], city, focus=first if leading else asked_about)
     else:
-        state.remember_places([pick.place for pick in picks])
+        state.offer.remember([pick.place for pick in picks])
     return _observe(cards, city, day) if cards else f"No place fits in {city.name('en')} on {day}. Name none."
 
 
@@ -108,15 +88,15 @@ def _could_be_better(selection: Selection, situation: Situation) -> bool:
 
 def _show(turn: Turn, cards: tuple[Card, ...], places: list[Place], city: City, focus: Place | None) -> None:
     state = turn.state
-    turn.cards = cards
+    turn.reply.cards = cards
     turn.emit(CardsFound(turn.trace_id, cards))
-    state.put_on_offer(places)
+    state.offer.show(places)
     if state.question and state.question.kind == "city" and cards:  # A model has made out the city after all.
-        state.question, turn.closing, turn.suggestions = None, [], []
-    state.focus = focus
+        state.question, turn.reply.closing, turn.reply.suggestions = None, [], []
+    state.offer.focus = focus
     state.stage = "awaiting_feedback" if cards else "clarifying"
     is_known = bool(cards) or city.latitude is not None
-    if is_known and turn.feedback is None and not turn.traveller.temporary:
+    if is_known and turn.reply.feedback is None and not turn.traveller.temporary:
         turn.traveller.memory.activity.record_search(city.name(turn.traveller.memory.lang), at=turn.now)
 
 
@@ -146,12 +126,12 @@ def _word(
                 **where,
             )
         )
-    if state.day is None and situation.limits.preferred_time:
+    if state.search.day is None and situation.limits.preferred_time:
         wording.facts.append(turn.say("picked_day", time=label(lang, situation.limits.preferred_time).lower(), **where))
     has_ended = local_time(turn.now, situation.city).date() > situation.day
     if has_ended or any(say(lang, "cards.over_for_today") in card.notes for card in cards):
         wording.facts.append(say(lang, "cards.day_has_ended" if has_ended else "cards.late_in_the_day", **where))
-        turn.suggestions = turn.suggestions or [turn.say("tomorrow")]
+        turn.reply.suggestions = turn.reply.suggestions or [turn.say("tomorrow")]
     currencies = {card.currency for card in cards if card.price}
     currencies |= {situation.city.currency} if selection.binding == "budget" else set()
     if budget.max and currencies - {budget.currency, None}:
@@ -163,7 +143,7 @@ def _word(
         shortage = turn.say("few_fit" if cards else "none_fit", limit=limit, **where)
         offer = turn.say("offer_loosen")
         if selection.binding == "kinds":
-            text_id = "cards.no_more_of_kind" if cards or turn.feedback else "cards.none_of_kind"
+            text_id = "cards.no_more_of_kind" if cards or turn.reply.feedback else "cards.none_of_kind"
             shortage, offer = say(lang, text_id, kinds=limit.lower(), **where), say(lang, "cards.offer_other_kinds")
         wording.facts.append(shortage)
         if state.question is None:
@@ -186,9 +166,9 @@ def _liked_but_closed(places: tuple[Place, ...], cards: tuple[Card, ...], situat
 def _name_limit(turn: Turn, key: str) -> str:
     lang, state = turn.lang, turn.state
     if key == "indoor":
-        return turn.say("indoor" if state.indoor else "outdoor")
+        return turn.say("indoor" if state.search.indoor else "outdoor")
     if key == "kinds":
-        return join_words(lang, (label(lang, kind) for kind in state.kinds)) or turn.say("that_kind")
+        return join_words(lang, (label(lang, kind) for kind in state.search.kinds)) or turn.say("that_kind")
     value = describe_value(lang, key, getattr(turn.limits(), key))
     return escape_markdown(say(lang, "cards.limit", name=label(lang, key).lower(), value=value))
 
@@ -201,8 +181,3 @@ def _observe(cards: tuple[Card, ...], city: City, day: date) -> str:
         facts = ("/".join(card.categories), card.price_label, card.hours_label, indoor, card.why)
         lines.append(f"{number}. {card.name}: {'; '.join(filter(None, facts))}")
     return "\n".join(lines)
-
-
-TOOLS = [
-    Tool("get_attraction", SightArguments, get_attraction, "Show cards of real places. The user's limits always apply.")
-]

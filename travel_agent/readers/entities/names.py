@@ -9,7 +9,7 @@ from travel_agent.language.scanner import Token, scan
 from travel_agent.places.cities import all_cities, city_named
 from travel_agent.places.guide import guide_keys, load_guide, read_guide_file
 from travel_agent.places.place import City, Place
-from travel_agent.readers.rules.reading import Context
+from travel_agent.readers.context import Context
 
 _CITY_CUES = "weather sight search go days plan category eat"
 
@@ -52,18 +52,18 @@ def _bundled_names() -> Phrases:
     for key in guide_keys():
         for row in read_guide_file(key)["places"]:
             for name in (row["name_en"], row["name_zh"], *row.get("aliases", ())):
-                for spelling in {} if name.isdigit() else _spellings(name):
+                for spelling in {} if name.isdigit() else spellings(name):
                     tags = names.tags_for(spelling)
                     tags["place_ids"] = (*tags.get("place_ids", ()), f"{key}.{row['id']}")
     for city in all_cities():
         for name in (city.name_en, city.name_zh, *city.aliases):
-            for spelling in _spellings(name):
+            for spelling in spellings(name):
                 names.tags_for(spelling).setdefault("city", city)
         names.tags_for(city.name_zh + "市").setdefault("city", city)
     return names.share_tags()
 
 
-def _spellings(name: str) -> set[str]:
+def spellings(name: str) -> set[str]:
     if not has_chinese(name):
         bare = name.removeprefix("The ").replace(".", "")
         return {name, bare, bare.replace("'", ""), bare.replace("'", " ")}

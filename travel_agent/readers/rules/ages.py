@@ -5,9 +5,9 @@ from typing import NamedTuple
 from travel_agent.language.numerals import parse_whole, rough_range
 from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import USER
+from travel_agent.readers.context import Context
 from travel_agent.readers.rules.clauses import Clause
 from travel_agent.readers.rules.mentions import Mention
-from travel_agent.readers.rules.reading import Context
 
 _GROWN_UP, _OLDEST = 18, 120
 _HEDGES_BEFORE, _HEDGES_AFTER = "over under roughly", "and_over and_under roughly"

@@ -6,8 +6,8 @@ from travel_agent.common.folding import has_chinese
 from travel_agent.language.lexicon import value_of
 from travel_agent.language.numerals import parse_number, rough_range
 from travel_agent.language.scanner import Token
+from travel_agent.readers.context import Context
 from travel_agent.readers.rules.clauses import Clause
-from travel_agent.readers.rules.reading import Context
 
 _BOUNDS = "over under and_over and_under"
 _OTHER_COSTS = "eat stay general"

@@ -79,10 +79,10 @@ def _make_budget(recorder: Recorder, clause: Clause, amount: Amount, held: Budge
     ]
     is_each = says("per_person") or sizes[-1:] == [1]
     is_all_in = says("whole_trip") or (says("include") and says("stay eat general"))
-    is_whole = is_all_in or ((recorder.reading.days or 0) > 1 and not says("fee per_day"))
-    days = recorder.reading.days or len(recorder.context.plan_days) * recorder.context.has_plan
+    is_whole = is_all_in or ((recorder.findings.days or 0) > 1 and not says("fee per_day"))
+    days = recorder.findings.days or len(recorder.context.plan_days) * recorder.context.has_plan
     is_whole |= days > 1 and says("total") and not says("per_day habit")
-    home = recorder.context.home_currency or ("CNY" if recorder.reading.lang == "zh" else "USD")
+    home = recorder.context.home_currency or ("CNY" if recorder.findings.lang == "zh" else "USD")
     low = amount.low or 0
     return Budget(
         min=low if amount.high is None else min(low, amount.high),

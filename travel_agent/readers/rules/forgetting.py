@@ -4,8 +4,9 @@ from travel_agent.common.folding import fold_text
 from travel_agent.common.preferences import KEYS, label
 from travel_agent.common.texts import LANGS
 from travel_agent.memory.profile import PERSON, USER, Edit, Entry
+from travel_agent.readers.context import Context
 from travel_agent.readers.rules.clauses import TARGETS, Clause
-from travel_agent.readers.rules.reading import Context, Reading
+from travel_agent.readers.rules.findings import Findings
 
 
 def is_forgetting(clause: Clause) -> bool:
@@ -17,21 +18,21 @@ def is_forgetting(clause: Clause) -> bool:
     return bool(commands) and not confesses and not clause.has("remind place ordinal weather day_number")
 
 
-def read_forgetting(clause: Clause, people: list[str], context: Context, reading: Reading) -> None:
+def read_forgetting(clause: Clause, people: list[str], context: Context, findings: Findings) -> None:
     owners = people or [USER]
-    held = [(entry, reading.lasting) for entry in context.profile.entries]
-    held += [(entry, reading.wishes) for entry in context.wishes.entries]
+    held = [(entry, findings.lasting) for entry in context.profile.entries]
+    held += [(entry, findings.wishes) for entry in context.wishes.entries]
     has_topic = clause.has(TARGETS, "budget rules_out diet condition party key")
     for entry, edits in held:
         whole_person = entry.key == PERSON and not has_topic
         if entry.owner in owners and (whole_person or _is_meant(clause, entry)):
             edits.append(Edit(owner=entry.owner, key=entry.key, value=entry.value, quote=clause.text, remove=True))
-    if has_topic or people or reading.lasting or reading.wishes:
-        reading.asks.add("forget")
+    if has_topic or people or findings.lasting or findings.wishes:
+        findings.asks.add("forget")
     elif clause.has("everything"):
-        reading.asks.add("forget_all")
-    elif clause.has("it hearsay past") and not clause.has("stop") and not (context.has_plan and reading.trip.edit):
-        reading.asks.add("undo")
+        findings.asks.add("forget_all")
+    elif clause.has("it hearsay past") and not clause.has("stop"):
+        findings.asks.add("undo")
 
 
 def _is_meant(clause: Clause, entry: Entry) -> bool:

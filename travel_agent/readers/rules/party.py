@@ -51,13 +51,13 @@ def _size_of(token: Token) -> int:
 def _write_size(recorder: Recorder, clause: Clause, token: Token, size: int) -> None:
     if not 1 <= size <= MAX_GROUP_SIZE:
         return
-    groups, reading = token.tags.get("party", {}), recorder.reading
+    groups, findings = token.tags.get("party", {}), recorder.findings
     marked = clause.scope == "lasting" or clause.has("travel key") or groups.keys() & {"family", "size"}
     lasting = recorder.lasts(clause) and bool(marked or recorder.follows_lasting(clause))
     recorder.write("group_size", size, clause.text, lasting=lasting)
-    reading.alone = size == 1 and not lasting
-    reading.children = parse_whole(groups.get("children")) or reading.children
-    reading.seniors = parse_whole(groups.get("seniors")) or reading.seniors
+    findings.alone = size == 1 and not lasting
+    findings.children = parse_whole(groups.get("children")) or findings.children
+    findings.seniors = parse_whole(groups.get("seniors")) or findings.seniors
     for name, need in (("children", "child_friendly"), ("seniors", "senior_friendly")):
         if name in groups:
             recorder.write("special_requirements", need, clause.text, lasting=lasting)
@@ -76,7 +76,7 @@ def _count_heads(recorder: Recorder, clause: Clause) -> int:
     )
     has_usual_size = bool(recorder.context.profile.find("group_size") or recorder.context.wishes.find("group_size"))
     if (
-        not recorder.reading.coming
+        not recorder.findings.coming
         or clause.scope == "lasting"
         or not (is_listed or (is_accompanied and not has_usual_size))
     ):

@@ -6,10 +6,11 @@ from travel_agent.common.folding import fold_name
 from travel_agent.common.preferences import label as label_of
 from travel_agent.common.roles import ACQUAINTANCES, ADULTS, CHILD_UNDER, CHILDREN, MEMBERS, SENIOR_FROM, gender_of
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Person
+from travel_agent.readers.context import Context
 from travel_agent.readers.rules.ages import Age, find_ages, is_afterthought, mark_children, owner_of_age
 from travel_agent.readers.rules.clauses import TASTE, Clause
+from travel_agent.readers.rules.findings import Findings
 from travel_agent.readers.rules.mentions import Mention, find_mentions, is_quoted
-from travel_agent.readers.rules.reading import Context, Reading
 from travel_agent.readers.rules.third_parties import has_stranger, is_strangers_taste, owns_stranger
 
 _YOUNGEST_ADULT = 16
@@ -21,7 +22,7 @@ class People:
     """The cast of one message. Someone new is stored only once something is said of them."""
 
     context: Context
-    reading: Reading
+    findings: Findings
     known: dict[str, Person] = field(default_factory=dict)
     relations: list[dict[str, str]] = field(default_factory=list)
     recent: list[str] = field(default_factory=list)
@@ -55,7 +56,7 @@ class People:
         """Make sure that the person is on record, in the profile or for this conversation."""
         if label == USER or (label in self._stored and not lasting):
             return
-        edits = self.reading.lasting if lasting else self.reading.wishes
+        edits = self.findings.lasting if lasting else self.findings.wishes
         edits.append(Edit(owner=label, key=PERSON, value=self.known[label].model_dump(), quote=quote))
         if lasting:
             self._stored.add(label)
@@ -76,8 +77,8 @@ class People:
 
     def _mention(self, labels: list[str]) -> None:
         if labels:
-            self.reading.people += [label for label in labels if label not in self.reading.people]
-            self.recent = list(self.reading.people)
+            self.findings.people += [label for label in labels if label not in self.findings.people]
+            self.recent = list(self.findings.people)
 
     def _resolve(self, mention: Mention) -> list[str]:
         """Empty when it cannot be told. Several for a plural, or for "my sister" when there are two."""
@@ -103,7 +104,7 @@ class People:
             return [self._give_name(mention.name, holders, mention.role, anchors[0])]
         if holders:
             return holders
-        label = mention.typed if mention.anchor else label_of(self.reading.lang, mention.role)
+        label = mention.typed if mention.anchor else label_of(self.findings.lang, mention.role)
         return [self._relate(label, mention.role, anchors[0])]
 
     def _is_group(self, labels: list[str]) -> bool:
@@ -157,7 +158,7 @@ class People:
             return True
         ends = self._resolve(subject), self._resolve(description.anchor) if description.anchor else [USER]
         if any(len(end) != 1 for end in ends) or ends[0] == ends[1]:
-            self.reading.unknown_person = True
+            self.findings.unknown_person = True
             return True
         (label,), (anchor,) = ends
         if subject.name and anchor == USER and label not in self._stored:
@@ -190,7 +191,7 @@ class People:
                 is_clear = len(labels) == 1 or mention.pronoun == "plural" or mention.role in MEMBERS
                 clause.subjects += labels if is_clear else []
                 unsure = not (labels and is_clear) and mention.pronoun != "plural" and not clause.has("fact")
-                self.reading.unknown_person |= unsure and clause.is_stated and clause.has(_STATEMENTS)
+                self.findings.unknown_person |= unsure and clause.is_stated and clause.has(_STATEMENTS)
         elif speaker or (selves and not clause.has("others")):
             clause.subjects, clause.names_subject = [USER], True
         elif verbs and not clause.searches and has_stranger(clause, verb):
@@ -198,7 +199,7 @@ class People:
         else:
             inherits = last and not clause.searches and (clause.previous or not clause.text.isascii())
             clause.subjects = list(last.subjects) if last and inherits else [USER]
-        self.reading.about_someone_else |= USER not in clause.subjects and clause.is_stated and clause.has(TASTE)
+        self.findings.about_someone_else |= USER not in clause.subjects and clause.is_stated and clause.has(TASTE)
 
     def _read_company(self, clause: Clause, mention: Mention, labels: list[str]) -> None:
         joined = _is_company(clause, mention, jointly=False)
@@ -209,7 +210,7 @@ class People:
         introduced = (mention.name and mention.role) or (is_had and mention.role not in ACQUAINTANCES)
         is_anyones = not mention.first.has("self") and clause.follows(mention.first, "suitable", skip="with")
         if is_anyones and clause.scope == "lasting" and mention.role in CHILDREN:  # "Always suitable for children"
-            self.reading.lasting.append(Edit(key="special_requirements", value="child_friendly", quote=clause.text))
+            self.findings.lasting.append(Edit(key="special_requirements", value="child_friendly", quote=clause.text))
             return
         habitual = clause.scope == "lasting" and not clause.has(TASTE) and (joined or comes)
         always = habitual or (comes and clause.scope is None and _is_timeless(clause))
@@ -222,11 +223,13 @@ class People:
             for label in labels:
                 self.keep(label, clause.text, lasting=not clause.this_time)
             if habitual and mention.role in CHILDREN:
-                self.reading.lasting.append(Edit(key="special_requirements", value="child_friendly", quote=clause.text))
+                self.findings.lasting.append(
+                    Edit(key="special_requirements", value="child_friendly", quote=clause.text)
+                )
         if stays_home and _is_left_behind(clause, mention):
-            self.reading.staying_home += labels
+            self.findings.staying_home += labels
         elif not always and (joined or comes or (clause.scope == "trip" and not is_quoted(clause, mention))):
-            self.reading.coming += labels
+            self.findings.coming += labels
         for label in labels:
             self.keep(label, clause.text, lasting=False)
 
@@ -254,7 +257,7 @@ class People:
             edit = Edit(owner=label, key=AGE, value=age.years, quote=clause.text)
             lasting &= not age.is_rough
         self.keep(label, clause.text, lasting=lasting)
-        (self.reading.lasting if lasting else self.reading.wishes).append(edit)
+        (self.findings.lasting if lasting else self.findings.wishes).append(edit)
 
     def _is_grown(self, label: str) -> bool:
         return label != USER and self.known[label].role in ADULTS

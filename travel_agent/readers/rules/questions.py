@@ -1,8 +1,9 @@
 """What is asked about a place: its price, its hours, whether it suits children."""
 
 from travel_agent.language.secrets import MASK
+from travel_agent.readers.context import Context
 from travel_agent.readers.rules.clauses import Clause
-from travel_agent.readers.rules.reading import Context, Reading
+from travel_agent.readers.rules.findings import Findings
 
 _NEED_FACTS = {
     "wheelchair": "wheelchair",
@@ -16,26 +17,26 @@ _ALWAYS_ASKED = ("about", "phone", "address", "website")
 _ALSO_OF_CITIES = {"about", "duration", "address", "other"}
 
 
-def read_facts(clauses: list[Clause], context: Context, reading: Reading) -> None:
+def read_facts(clauses: list[Clause], context: Context, findings: Findings) -> None:
     """Fill `facts` when the message asks about a place, and does not ask for places."""
-    compared = _compared_facts(clauses) if (context.offer or reading.places) and not reading.city else []
-    if reading.asks & {"weather", "recall"} or any(c.searches if compared else _seeks_places(c) for c in clauses):
+    compared = _compared_facts(clauses) if (context.offer or findings.places) and not findings.city else []
+    if findings.asks & {"weather", "recall"} or any(c.searches if compared else _seeks_places(c) for c in clauses):
         return
-    if "plan" in reading.asks and not any(clause.has("it") and clause.has("fact") for clause in clauses):
+    if "plan" in findings.asks and not any(clause.has("it") and clause.has("fact") for clause in clauses):
         return
     facts = [fact for clause in clauses if _asks(clause) for fact in _facts_in(clause)]
     if compared:
-        reading.facts, reading.points_at_all = list(dict.fromkeys(facts or compared)), not reading.places
+        findings.facts, findings.points_at_all = list(dict.fromkeys(facts or compared)), not findings.places
         return
     asks_of_it = any(c.question and c.has("it place ordinal") and not c.has("more replace date city") for c in clauses)
-    has_subject = context.offer or reading.places or any(clause.has("ordinal") for clause in clauses)
-    if not facts and asks_of_it and has_subject and not reading.asks & {"general", "eat", "stay"}:
+    has_subject = context.offer or findings.places or any(clause.has("ordinal") for clause in clauses)
+    if not facts and asks_of_it and has_subject and not findings.asks & {"general", "eat", "stay"}:
         facts = ["other"]
     # 杭州怎么样 and "how long in Rome?" are about the city.
-    if reading.places or not (
-        (reading.city or any(clause.has("date") for clause in clauses)) and set(facts) <= _ALSO_OF_CITIES
+    if findings.places or not (
+        (findings.city or any(clause.has("date") for clause in clauses)) and set(facts) <= _ALSO_OF_CITIES
     ):
-        reading.facts = list(dict.fromkeys(facts))
+        findings.facts = list(dict.fromkeys(facts))
 
 
 def _compared_facts(clauses: list[Clause]) -> list[str]:

@@ -4,9 +4,10 @@ from travel_agent.common.folding import fold_text, has_chinese
 from travel_agent.language.numerals import parse_whole
 from travel_agent.language.scanner import Token
 from travel_agent.places.place import Place
+from travel_agent.readers.context import Context
 from travel_agent.readers.entities.names import unknown_runs
 from travel_agent.readers.rules.clauses import Clause
-from travel_agent.readers.rules.reading import Context, Reading
+from travel_agent.readers.rules.findings import Findings
 from travel_agent.readers.rules.whereabouts import resolve_in_plan
 
 
@@ -39,29 +40,27 @@ def mark_references(clause: Clause, context: Context) -> None:
                 token.tags = {"place": place}
 
 
-def read_references(clauses: list[Clause], context: Context, reading: Reading) -> None:
+def read_references(clauses: list[Clause], context: Context, findings: Findings) -> None:
     for clause in clauses:
         if context.has_plan and clause.has("says hearsay") and not (clause.question or clause.has("gone want add")):
             continue  # What someone says of a place asks for nothing to be planned.
         for token in clause.find("place"):
-            if token["place"] not in reading.places:
-                reading.places.append(token["place"])
-    reading.points = any(clause.has("it ordinal place") for clause in clauses)
-    reading.points_at_all = not reading.places and any(clause.has("these") for clause in clauses)
+            if token["place"] not in findings.places:
+                findings.places.append(token["place"])
+    findings.points = any(clause.has("it ordinal place") for clause in clauses)
+    findings.points_at_all = not findings.places and any(clause.has("these") for clause in clauses)
 
 
-def imply_place(clauses: list[Clause], context: Context, reading: Reading) -> None:
+def imply_place(clauses: list[Clause], context: Context, findings: Findings) -> None:
     """What "it" is, or what a bare "how much?" asks about. A position that is not on offer implies nothing."""
-    if reading.places or reading.points_at_all or any(clause.has("ordinal") for clause in clauses):
+    if findings.places or findings.points_at_all or any(clause.has("ordinal") for clause in clauses):
         return
-    if reading.trip.edit and any(clause.is_definite(token) for clause in clauses for token in clause.find("category")):
-        return  # "The zoo" is not whichever stop was last spoken of.
-    needs_one = reading.facts or reading.rating or reading.trip.edit or reading.feedback in ("accepted", "sold_out")
-    points = reading.points and (reading.feedback == "rejected" or reading.reminder)
-    looks_around = not reading.city and not reading.reason and "far" in reading.leanings
+    needs_one = findings.facts or findings.rating or findings.feedback in ("accepted", "sold_out")
+    points = findings.points and (findings.feedback == "rejected" or findings.reminder)
+    looks_around = not findings.city and not findings.reason and "far" in findings.leanings
     place = context.focus or (context.offer[0] if len(context.offer) == 1 else None)
     if place and (needs_one or points or looks_around):
-        reading.places.append(place)
+        findings.places.append(place)
 
 
 def _stops_of_named_day(clause: Clause, context: Context) -> tuple[str, ...] | None:
@@ -72,15 +71,14 @@ def _stops_of_named_day(clause: Clause, context: Context) -> tuple[str, ...] | N
     ordinal, day = ordinals[0], days[0]
     if not all(word.is_idle or word.has("of from") or word.text == "in" for word in clause.between(day, ordinal)):
         return None
-    if day.start > ordinal.start and len(days) == 1 and clause.has("add move") and not clause.follows(day, "from"):
-        return None  # "Put the first one on day 2"
     if day.has("date"):
         when = resolve_in_plan(day, context)
         index = context.plan_days.index(when) if when and when in context.plan_days else -1
     else:
         index = position_of(day["day_number"], len(context.plan_days))
     day.tags = {"filler": True}
-    return context.plan_stops[index] if 0 <= index < len(context.plan_stops) else ()
+    is_planned = context.trip is not None and 0 <= index < len(context.trip.days)
+    return tuple(stop.place.id for stop in context.trip.days[index].stops) if context.trip and is_planned else ()
 
 
 def _is_bare_ordinal(clause: Clause, token: Token, context: Context) -> bool:

@@ -4,9 +4,10 @@ from datetime import datetime, time, timedelta
 from itertools import dropwhile, takewhile
 
 from travel_agent.language.scanner import Token
+from travel_agent.readers.context import Context
 from travel_agent.readers.entities.when import count_days, resolve_clock, resolve_day, resolve_offset
 from travel_agent.readers.rules.clauses import TASTE, Clause
-from travel_agent.readers.rules.reading import Context, ReminderWords
+from travel_agent.readers.rules.findings import ReminderWords
 from travel_agent.readers.rules.references import position_of
 
 _USUAL_TIME = time(9)

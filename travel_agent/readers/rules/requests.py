@@ -1,17 +1,17 @@
 """What a message asks for."""
 
+from travel_agent.commands.vocabulary.queries import MOST_CARDS
 from travel_agent.language.numerals import parse_whole
 from travel_agent.readers.rules.clauses import TASTE, Clause
-from travel_agent.readers.rules.reading import Ask, Reading
+from travel_agent.readers.rules.findings import Ask, Findings
 
-MOST_CARDS = 10
 _TOPICS: tuple[Ask, ...] = ("eat", "stay", "general")
 _SMALL_TALK: tuple[Ask, ...] = ("yes", "no", "thanks", "greeting", "stop", "resume")
 _BESIDE_SMALL_TALK = "praise self you it thanks request arrange plan"
 
 
-def read_asks(clauses: list[Clause], reading: Reading) -> None:
-    asks = reading.asks
+def read_asks(clauses: list[Clause], findings: Findings) -> None:
+    asks = findings.asks
     for clause in clauses:
         asking = clause.question or clause.searches
         about_sights = clause.has("sight category") or any("see" in token.text for token in clause.find("search"))
@@ -39,7 +39,7 @@ def read_asks(clauses: list[Clause], reading: Reading) -> None:
         asks.discard("search")
 
 
-def read_count(clauses: list[Clause], reading: Reading) -> None:
+def read_count(clauses: list[Clause], findings: Findings) -> None:
     for clause in clauses:
         for token in clause.find("count"):
             asked = clause.only("count praise request want enough object") or clause.follows(
@@ -55,7 +55,7 @@ def read_count(clauses: list[Clause], reading: Reading) -> None:
             )
             counts_others = clause.follows(token, "it these") or clause.precedes(token, "role")
             if counts_cards and not counts_others and (clause.searches or not clause.has("it")):
-                reading.count = min(parse_whole(token["count"]["count"]), MOST_CARDS) or None
+                findings.count = min(parse_whole(token["count"]["count"]), MOST_CARDS) or None
 
 
 def _is_same_elsewhere(clause: Clause) -> bool:

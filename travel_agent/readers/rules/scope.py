@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from travel_agent.memory.profile import USER, Edit
+from travel_agent.readers.context import Context
 from travel_agent.readers.rules.clauses import Clause
+from travel_agent.readers.rules.findings import Findings
 from travel_agent.readers.rules.people import People
-from travel_agent.readers.rules.reading import Context, Reading
 
 
 @dataclass
 class Recorder:
     context: Context
-    reading: Reading
+    findings: Findings
     people: People
     searching: bool  # Some clause of the message asks for places.
     requesting: bool  # Some clause is about a particular outing.
@@ -49,5 +50,5 @@ class Recorder:
     def write(
         self, key: str, value: Any, quote: str, *, lasting: bool, remove: bool = False, owner: str = USER
     ) -> None:
-        edits = self.reading.lasting if lasting else self.reading.wishes
+        edits = self.findings.lasting if lasting else self.findings.wishes
         edits.append(Edit(owner=owner, key=key, value=value, quote=quote, remove=remove))

@@ -1,48 +1,51 @@
 """Reads what a message says of people into edits: lasting ones, and wishes for this conversation."""
 
 from travel_agent.memory.profile import PERSON, USER
+from travel_agent.readers.context import Context
 from travel_agent.readers.rules.budgets import read_budget
 from travel_agent.readers.rules.clauses import TASTE, Clause
+from travel_agent.readers.rules.findings import Findings
 from travel_agent.readers.rules.forgetting import is_forgetting, read_forgetting
 from travel_agent.readers.rules.habits import read_habits
 from travel_agent.readers.rules.party import read_party
 from travel_agent.readers.rules.people import People
-from travel_agent.readers.rules.reading import Context, Reading
 from travel_agent.readers.rules.scope import Recorder
 from travel_agent.readers.rules.tastes import read_echo, read_notes, read_tastes
 
 
-def read_statements(clauses: list[Clause], context: Context, reading: Reading) -> None:
-    searching = not reading.facts and (
-        bool(reading.asks & {"search", "plan", "destinations", "eat"}) or _narrows(clauses)
+def read_statements(clauses: list[Clause], context: Context, findings: Findings) -> None:
+    searching = not findings.facts and (
+        bool(findings.asks & {"search", "plan", "destinations", "eat"}) or _narrows(clauses)
     )
-    if searching and not reading.asks & {"plan", "destinations", "eat"} and any(c.has("sight") for c in clauses):
-        reading.asks.add("search")
+    if searching and not findings.asks & {"plan", "destinations", "eat"} and any(c.has("sight") for c in clauses):
+        findings.asks.add("search")
     requesting = searching or any(clause.scope == "trip" for clause in clauses)
-    recorder = Recorder(context, reading, People(context, reading), searching, requesting)
+    recorder = Recorder(context, findings, People(context, findings), searching, requesting)
     spoken: list[Clause] = []
     for clause in clauses:
         if is_forgetting(clause):
-            aside = Reading(reading.lang)
+            aside = Findings(findings.lang)
             People(context, aside).read(clause, None)
-            read_forgetting(clause, aside.people, context, reading)
+            read_forgetting(clause, aside.people, context, findings)
         else:
             recorder.people.read(clause, spoken[-1] if spoken else None)
             spoken.append(clause)
     for last, clause in zip([None, *spoken], spoken, strict=False):
-        found = len(reading.lasting) + len(reading.wishes) + len(reading.kinds)
+        found = len(findings.lasting) + len(findings.wishes) + len(findings.kinds)
         read_notes(recorder, clause)
         read_tastes(recorder, clause)
         read_echo(recorder, clause, last)
         read_habits(recorder, clause)
-        if found == len(reading.lasting) + len(reading.wishes) + len(reading.kinds) and _may_say_more(recorder, clause):
-            reading.unread.append(clause.text)
+        if found == len(findings.lasting) + len(findings.wishes) + len(findings.kinds) and _may_say_more(
+            recorder, clause
+        ):
+            findings.unread.append(clause.text)
     read_budget(recorder, spoken)
     if requesting:
-        _bring_those_spoken_for(clauses, reading)
+        _bring_those_spoken_for(clauses, findings)
     read_party(recorder, spoken)
     if any(_asks_for_privacy(clause) for clause in clauses):
-        _mark_private(reading)
+        _mark_private(findings)
 
 
 def _narrows(clauses: list[Clause]) -> bool:
@@ -71,13 +74,13 @@ def _may_say_more(recorder: Recorder, clause: Clause) -> bool:
     return is_personal and clause.has_unknown
 
 
-def _bring_those_spoken_for(clauses: list[Clause], reading: Reading) -> None:
+def _bring_those_spoken_for(clauses: list[Clause], findings: Findings) -> None:
     """ "My mother uses a wheelchair. What can we see?" She is coming, though nobody said so."""
     we = any(token["self"] == "many" for clause in clauses for token in clause.find("self"))
-    for edit in (*reading.lasting, *reading.wishes):
+    for edit in (*findings.lasting, *findings.wishes):
         matters = we or edit.key in ("special_requirements", "notes", "age")
-        if edit.owner not in (USER, *reading.coming, *reading.staying_home) and edit.key != PERSON and matters:
-            reading.coming.append(edit.owner)
+        if edit.owner not in (USER, *findings.coming, *findings.staying_home) and edit.key != PERSON and matters:
+            findings.coming.append(edit.owner)
 
 
 def _asks_for_privacy(clause: Clause) -> bool:
@@ -87,8 +90,8 @@ def _asks_for_privacy(clause: Clause) -> bool:
     )
 
 
-def _mark_private(reading: Reading) -> None:
-    reading.lasting = [edit.replace(private=edit.key != PERSON) for edit in reading.lasting]
-    reading.wishes = [edit.replace(private=edit.key != PERSON) for edit in reading.wishes]
-    if not reading.lasting:
-        reading.asks.add("private")
+def _mark_private(findings: Findings) -> None:
+    findings.lasting = [edit.replace(private=edit.key != PERSON) for edit in findings.lasting]
+    findings.wishes = [edit.replace(private=edit.key != PERSON) for edit in findings.wishes]
+    if not findings.lasting:
+        findings.asks.add("private")

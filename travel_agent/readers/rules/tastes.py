@@ -48,7 +48,7 @@ def read_echo(recorder: Recorder, clause: Clause, last: Clause | None) -> None:
             continue
         if sign and (verbs or said.verb) and not last.this_time:
             recorder.write_for(clause, _key(sign), token["category"], lasting=True, quote=clause.with_previous(last))
-            recorder.reading.kinds = [kind for kind in recorder.reading.kinds if kind != token["category"]]
+            recorder.findings.kinds = [kind for kind in recorder.findings.kinds if kind != token["category"]]
             clause.echoes = True
 
 
@@ -127,7 +127,7 @@ def _read_kind(recorder: Recorder, clause: Clause, token: Token) -> None:
         if source.is_stated and clause.is_stated:
             recorder.write_for(source, _key(stance.sign), kind, lasting=source.scope == "lasting", quote=quote)
             is_wanted_now = source.scope == "trip" and stance.sign > 0 and USER in source.subjects
-            recorder.reading.kinds += [kind] * is_wanted_now
+            recorder.findings.kinds += [kind] * is_wanted_now
     elif stance.sign < 0:
         is_rule = recorder.follows_lasting(clause) or (clause.names_subject and not recorder.context.city)
         if is_rule and recorder.lasts(clause) and not (recorder.requesting or clause.has("want has needs")):
@@ -137,7 +137,7 @@ def _read_kind(recorder: Recorder, clause: Clause, token: Token) -> None:
     elif _wins_comparison(clause, token) and not recorder.requesting:
         recorder.write_for(clause, "attraction_types", kind, lasting=True)
     elif not clause.is_report and (recorder.searching or source.scope == "trip" or _is_bare_wish(recorder, source)):
-        recorder.reading.kinds.append(kind)
+        recorder.findings.kinds.append(kind)
 
 
 def _is_bare_wish(recorder: Recorder, clause: Clause) -> bool:

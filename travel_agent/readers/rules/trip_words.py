@@ -1,4 +1,4 @@
-"""The fixed points of a trip, and edits to its plan."""
+"""The fixed points of a trip that is to be planned."""
 
 from dataclasses import replace
 from datetime import date, time
@@ -7,44 +7,47 @@ from travel_agent.common.folding import has_chinese
 from travel_agent.language.numerals import parse_whole
 from travel_agent.language.scanner import Token
 from travel_agent.places.hours import DayPart
+from travel_agent.readers.context import Context
 from travel_agent.readers.entities.when import daytime
 from travel_agent.readers.rules.clauses import Clause
-from travel_agent.readers.rules.reading import Context, PlanEdit, Reading
+from travel_agent.readers.rules.findings import Findings
 from travel_agent.readers.rules.references import position_of
 from travel_agent.readers.rules.whereabouts import resolve_in_plan
 
-_EDITS: tuple[PlanEdit, ...] = ("unlock", "lock", "move", "swap", "remove", "add")
 _EARLIEST_START, _LATE_START, _LATEST_START = time(6), time(10, 30), time(13)
 _PART_STARTS: dict[DayPart, int] = {"morning": 9, "afternoon": 13, "evening": 18}
 _ENDS_A_NAME = "day_number date clock plan arrange and add near leave arrive request"
 
 
-def read_trip_words(clauses: list[Clause], context: Context, reading: Reading) -> None:
-    trip = reading.trip
+def read_trip_words(clauses: list[Clause], context: Context, findings: Findings) -> None:
+    trip = findings.trip
+    trip.anew = any(clause.has("anew") for clause in clauses)
     trip.free += [(None, part) for clause in clauses for part in _busy_parts(clause)]
-    if not (context.has_plan or reading.asks & {"plan"} or reading.days or context.city):
+    if not (context.has_plan or findings.asks & {"plan"} or findings.days or context.city):
         return
     is_looking = any(clause.searches or clause.commands("add") for clause in clauses)
-    is_planning = context.has_plan or "plan" in reading.asks
+    is_planning = context.has_plan or "plan" in findings.asks
     for clause in clauses:
-        if is_planning and not is_looking and _read_free_time(clause, context, reading):
+        if is_planning and not is_looking and _read_free_time(clause, context, findings):
             continue
         trip.midday_rest |= clause.has("rest") and not clause.has("not")
-        trip.day_numbers += [position_of(token["day_number"], -1) + 1 for token in clause.find("day_number")]
+        for token in clause.find("day_number"):
+            trip.day_number = position_of(token["day_number"], -1) + 1
         trip.unwanted += [token["place"] for token in clause.find("place") if clause.has("not refuse reason")]
         if is_planning and (start := _day_start(clause)):
             trip.day_start = start
         else:
-            _read_times(clause, context, reading)
+            _read_times(clause, context, findings)
         # With no plan in view, 住在 tells where one lives.
         is_origin = any(not (is_planning and token.has("sleeps")) for token in clause.find("from"))
         if clause.is_stated and not (is_origin or clause.has("search")) and (sleeps := clause.find("sleeps")):
             trip.stay = _name_after(clause, sleeps[0]) or trip.stay
-        if is_planning:
-            _read_edit(clause, context, reading)
+        if is_planning and not clause.has("place it category days party city remind budget amount"):
+            names = (_name_after(clause, verb) or _name_before(clause, verb) for verb in clause.commands("add")[:1])
+            trip.unlisted += filter(None, names)
 
 
-def _read_free_time(clause: Clause, context: Context, reading: Reading) -> bool:
+def _read_free_time(clause: Clause, context: Context, findings: Findings) -> bool:
     """ "Leave Friday evening free", 第二天晚上不要安排. Before there is a plan, "I have Friday off" is when to go."""
     is_bare = clause.only("not plan arrange kept_free self request")  # 第二天下午孩子要睡觉，别排了
     timed = clause.previous if is_bare and clause.previous else clause
@@ -52,7 +55,7 @@ def _read_free_time(clause: Clause, context: Context, reading: Reading) -> bool:
     is_firm = clause.has("nothing kept_free") or (clause.has("not") and clause.has("plan arrange add"))
     is_firm |= clause.has("time_off") and clause.has("keeps")
     if _tells_only_time(clause):
-        return bool(reading.trip.free)  # That time is the one to be planned.
+        return bool(findings.trip.free)  # That time is the one to be planned.
     is_asked = is_firm or (context.has_plan and clause.has("time_off") and not clause.has("not"))
     is_of_something = clause.has("place category sight fee weather wh too_full later amount reason before")
     is_of_something |= clause.has("fact") and not clause.has("keeps")
@@ -61,7 +64,7 @@ def _read_free_time(clause: Clause, context: Context, reading: Reading) -> bool:
         return False
     whens = [_day_of(token, context) for token in days]
     kept = [token["day_part"] for token in parts]
-    reading.trip.free += [(when, part) for when in whens or [None] for part in kept or [None] if when or part]
+    findings.trip.free += [(when, part) for when in whens or [None] for part in kept or [None] if when or part]
     clause.spent.update(clause.find("free time_off note"))
     timed.spent.update(timed.find("day_part date"))
     return True
@@ -115,7 +118,7 @@ def _not_before(clause: Clause) -> time | None:
     return None
 
 
-def _read_times(clause: Clause, context: Context, reading: Reading) -> None:
+def _read_times(clause: Clause, context: Context, findings: Findings) -> None:
     earlier = clause.previous
     if earlier and earlier.has("booked") and earlier.has("place") and clause.only("date day_number clock is it with"):
         clause = replace(clause, tokens=[*earlier.find("booked place"), *clause.tokens])  # 票买好了，9号上午10点
@@ -132,42 +135,15 @@ def _read_times(clause: Clause, context: Context, reading: Reading) -> None:
         places = clause.find("place")
         if places and "hour" in token["clock"] and not clause.has("sleeps") and not clause.question:
             days = [_day_of(word, context) for word in clause.find("date day_number")]
-            reading.trip.bookings.append((places[0]["place"], days[0] if days else None, clock))
+            findings.trip.bookings.append((places[0]["place"], days[0] if days else None, clock))
             continue
         # The verb comes before the time in English, and after it in Chinese.
         side = [cue for cue in cues if (cue.start > token.start) == has_chinese(token.text)] or cues
         cue = min(side, key=lambda word: abs(word.start - token.start))
         if cue.has("leave"):
-            reading.trip.departure = clock
+            findings.trip.departure = clock
         elif cue.has("arrive"):
-            reading.trip.arrival = clock
-
-
-def _read_edit(clause: Clause, context: Context, reading: Reading) -> None:
-    verb = next((token for tag in _EDITS for token in clause.find(tag)), None)
-    if verb is None or clause.has("remind budget amount") or (clause.question and not clause.has("you request self")):
-        return
-    if any(token["place"] is booking[0] for token in clause.find("place") for booking in reading.trip.bookings):
-        return  # "Move the Louvre to 3pm" gives it a time.
-    edit = next(tag for tag in _EDITS if verb.has(tag))
-    if (
-        edit in ("swap", "add")
-        and clause.has("day_number date")
-        and len(clause.find("place")) == 1
-        and clause.find("place")[0]["place"] in context.offer
-    ):
-        edit = "swap" if verb.has("replace") else "move"
-    if (edit == "add" or (edit == "move" and clause.has("day_number"))) and not clause.has(
-        "place it category days party city"
-    ):
-        name = _name_after(clause, verb) or _name_before(clause, verb)
-        reading.trip.unlisted += [name] if name else []
-    points = clause.has("place it ordinal") or (edit != "add" and any(map(clause.is_definite, clause.find("category"))))
-    points |= (
-        edit == "move" and clause.has("day_number date") and bool(clause.previous and clause.previous.has("place"))
-    )
-    if (points or reading.trip.unlisted or verb.has("replace")) and context.has_plan:
-        reading.trip.edit = edit
+            findings.trip.arrival = clock
 
 
 def _name_after(clause: Clause, verb: Token) -> str | None:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from travel_agent.language.numerals import parse_whole
 from travel_agent.language.scanner import Token
 from travel_agent.places.hours import DayPart
+from travel_agent.readers.context import Context
 from travel_agent.readers.entities.when import (
     count_days,
     numbered_day,
@@ -14,15 +15,14 @@ from travel_agent.readers.entities.when import (
     resolve_month,
 )
 from travel_agent.readers.rules.clauses import Clause
-from travel_agent.readers.rules.reading import Context, Reading
+from travel_agent.readers.rules.findings import Findings
 
-_BESIDE_A_NEW_DATE = "date wh instead change move self go want to it yes no is aux everything plan arrange city journey"
 _VAGUE = {"whole_week", "weekend", "holiday"}
 _LONGEST_STAY = 90
 
 
-def read_where(clauses: list[Clause], context: Context, reading: Reading) -> None:
-    destinations = _find_destinations(clauses, context, reading)
+def read_where(clauses: list[Clause], context: Context, findings: Findings) -> None:
+    destinations = _find_destinations(clauses, context, findings)
     cities = list({token["city"].key: token["city"] for _, token in destinations}.values())
     lengths = _find_lengths(clauses)
     if len(lengths) == 1 and any(clause.has("each") and clause.has("days") for clause in clauses):
@@ -30,33 +30,33 @@ def read_where(clauses: list[Clause], context: Context, reading: Reading) -> Non
     if len(lengths) == len(cities) + 1 > 2 and sum(lengths) == 2 * max(lengths):
         lengths.remove(max(lengths))  # The total, said beside its parts.
     is_split = len(lengths) == len(cities) > 1
-    reading.days = (sum(lengths) if is_split else lengths[-1] if lengths else None) or None
+    findings.days = (sum(lengths) if is_split else lengths[-1] if lengths else None) or None
     if (
-        reading.days
+        findings.days
         and context.days
         and not cities
         and any(c.has("add fewer") or "extra" in t["days"] for c in clauses for t in c.find("days"))
     ):
         fewer = any(clause.has("fewer") for clause in clauses)
-        reading.days = max(1, context.days + (-reading.days if fewer else reading.days))
-    if is_split and not reading.asks & {"search", "weather"}:
-        reading.asks.add("plan")
-    if "plan" in reading.asks:
-        reading.legs = [(city, lengths[index] if is_split else None) for index, city in enumerate(cities)]
+        findings.days = max(1, context.days + (-findings.days if fewer else findings.days))
+    if is_split and not findings.asks & {"search", "weather"}:
+        findings.asks.add("plan")
+    if "plan" in findings.asks:
+        findings.legs = [(city, lengths[index] if is_split else None) for index, city in enumerate(cities)]
         return
     forecast_for = [t for c in clauses if c.has("weather") for t in c.find("city") if not _is_dropped(c, t)]
-    searched = [token for clause, token in destinations if clause.searches and "correct" not in reading.asks]
-    chosen = (forecast_for if "weather" in reading.asks else []) or searched or [token for _, token in destinations]
+    searched = [token for clause, token in destinations if clause.searches and "correct" not in findings.asks]
+    chosen = (forecast_for if "weather" in findings.asks else []) or searched or [token for _, token in destinations]
     if chosen:
-        reading.legs = [(chosen[-1]["city"], None)]
-    elif reading.origin and (
+        findings.legs = [(chosen[-1]["city"], None)]
+    elif findings.origin and (
         context.awaiting == "city"
-        or (not context.city and reading.asks & {"weather", "search"} and "destinations" not in reading.asks)
+        or (not context.city and findings.asks & {"weather", "search"} and "destinations" not in findings.asks)
     ):
-        reading.legs = [(reading.origin, None)]
+        findings.legs = [(findings.origin, None)]
 
 
-def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None:
+def read_when(clauses: list[Clause], context: Context, findings: Findings) -> None:
     current = [clause for clause in clauses if clause.question or not clause.past]
     about_trip = [clause for clause in current if not (clause.has("booked") and clause.has("place clock"))]
     dated = [(c, t) for c in about_trip for t in c.find("date") if not _is_dropped(c, t)]
@@ -68,42 +68,24 @@ def read_when(clauses: list[Clause], context: Context, reading: Reading) -> None
     exact = [(clause, token) for clause, token in dated if not token["date"].keys() & _VAGUE] or dated
     asked = [(clause, token) for clause, token in exact if clause.has("weather") or clause.searches] or exact
     days = [day for _, token in asked if (day := resolve_in_plan(token, context))]
-    reading.needs_clock = bool(asked) and not days
+    findings.needs_clock = bool(asked) and not days
     if days:
-        corrects = "correct" in reading.asks
-        reading.day = days[-1] if corrects else days[0]
+        corrects = "correct" in findings.asks
+        findings.day = days[-1] if corrects else days[0]
         last = None if corrects else _last_day(days[0], asked, context)
         if last and 0 < (last - days[0]).days < _LONGEST_STAY:
-            reading.days = reading.days or (last - days[0]).days + 1
-        reading.trip.starts_then = any(_sets_first_day(clause, days[0], context, reading) for clause, _ in asked)
-        is_last = reading.trip.departure or any(clause.has("returns") for clause, _ in asked)
-        if context.plan_days and is_last and not reading.trip.starts_then:
-            length = (days[0] - context.plan_days[0]).days + 1  # The day of the train home is the last.
-            length += 7 * (length < 1 and asked[0][1]["date"].keys() == {"weekday"})
-            reading.days = reading.days or (length if 0 < length <= _LONGEST_STAY else None)
-        if "weekend" in asked[0][1]["date"] and "plan" in reading.asks:
-            reading.days = reading.days or 7 - days[0].weekday()
-        if asked[0][1]["date"].keys() & {"weekend", "whole_week"} and reading.day == days[0]:
-            reading.days_covered = 7 - days[0].weekday()
-    elif (number := reading.trip.day_number) and (reading.facts or "weather" in reading.asks):
-        reading.day = _day_of_trip(number, context)
+            findings.days = findings.days or (last - days[0]).days + 1
+        if "weekend" in asked[0][1]["date"] and "plan" in findings.asks:
+            findings.days = findings.days or 7 - days[0].weekday()
+        if asked[0][1]["date"].keys() & {"weekend", "whole_week"} and findings.day == days[0]:
+            findings.days_covered = 7 - days[0].weekday()
+    elif (number := findings.trip.day_number) and (findings.facts or "weather" in findings.asks):
+        findings.day = _day_of_trip(number, context)
     elif context.now and any(_wants_it_now(clause, context) for clause in clauses):
-        reading.day = context.now.date()
+        findings.day = context.now.date()
     for token in (token for clause in current for token in clause.find("month")):
-        reading.month = resolve_month(token["month"], context.now)
-    reading.part = next(filter(None, (_part_of_day(clause, context, reading) for clause in current)), None)
-
-
-def _sets_first_day(clause: Clause, day: date, context: Context, reading: Reading) -> bool:
-    """A plan moves when it is told to, and not because one of its days is mentioned."""
-    if clause.has("place category") and not clause.has("days"):
-        return False
-    is_way_home = clause.has("returns") or (clause.has("leave") and reading.trip.departure)
-    if is_way_home and not clause.has("arrive sets_off days"):
-        return False
-    is_told = clause.has("sets_off from days postpone") or (clause.has("arrive") and not clause.has("role"))
-    is_bare = clause.only(_BESIDE_A_NEW_DATE)
-    return is_told or is_bare or not (day in context.plan_days or clause.has_unknown or clause.has("clock"))
+        findings.month = resolve_month(token["month"], context.now)
+    findings.part = next(filter(None, (_part_of_day(clause, context, findings) for clause in current)), None)
 
 
 def _wants_it_now(clause: Clause, context: Context) -> bool:
@@ -119,10 +101,10 @@ def _day_of_trip(number: int, context: Context) -> date | None:
     )
 
 
-def _part_of_day(clause: Clause, context: Context, reading: Reading) -> DayPart | None:
+def _part_of_day(clause: Clause, context: Context, findings: Findings) -> DayPart | None:
     """When the sights are wanted for. A time of arriving, or one that is ruled out, is not it."""
     follows_up = context.topic == "search" and clause.only("clock date wh to and any")
-    is_bare = "search" in reading.asks and clause.only("clock date city to go want self")
+    is_bare = "search" in findings.asks and clause.only("clock date city to go want self")
     if not (clause.searches or follows_up or is_bare) or clause.has("arrive leave not except"):
         return None
     clocks = clause.find("clock")
@@ -174,7 +156,7 @@ def _last_day(first: date, dated: list[tuple[Clause, Token]], context: Context) 
     )
 
 
-def _find_destinations(clauses: list[Clause], context: Context, reading: Reading) -> list[tuple[Clause, Token]]:
+def _find_destinations(clauses: list[Clause], context: Context, findings: Findings) -> list[tuple[Clause, Token]]:
     found: list[tuple[Clause, Token]] = []
     is_request = any(clause.searches or clause.has("want") for clause in clauses)
     for clause in clauses:
@@ -184,7 +166,7 @@ def _find_destinations(clauses: list[Clause], context: Context, reading: Reading
         is_only_talk = clause.past or (is_remark and not (clause.searches or is_untried))
         for token in clause.find("city"):
             if _is_origin(clause, token):
-                reading.origin = token["city"]
+                findings.origin = token["city"]
             elif _is_home(clause, token) and (context.has_plan or found):
                 continue
             elif not is_only_talk and not _is_dropped(clause, token):

@@ -1,0 +1,1 @@
+"""Trains the learned reader. For development only."""

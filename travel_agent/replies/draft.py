@@ -1,0 +1,53 @@
+"""A reply while its turn is under way: what has been found, and what is to be said."""
+
+from dataclasses import dataclass, field
+
+from travel_agent.commands.vocabulary.base import Feedback
+from travel_agent.memory.profile import Version
+from travel_agent.places.place import Place
+from travel_agent.replies.events import Card, Changed, Link, Proposed, Reflection, Step
+from travel_agent.weather.forecast import Forecast
+
+
+@dataclass
+class Wording:
+    """A result in the planner's words. A model may reword `body`; `facts` are always shown as they are."""
+
+    body: str = ""
+    facts: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Draft:
+    lead: list[str] = field(default_factory=list)  # Said first, by code, whoever words the rest.
+    wordings: dict[str, Wording] = field(default_factory=dict)  # By tool, so that a second run replaces the first.
+    closing: list[str] = field(default_factory=list)
+    fallback: str = ""  # For when no tool has run and no model answers.
+    model_text: str | None = None
+    told: frozenset[str] = frozenset()  # The wordings whose body the model has put in its own words.
+    is_advice: bool = False  # No tool can answer it, so what a model says is labelled as general knowledge.
+
+    steps: list[Step] = field(default_factory=list)
+    forecast: Forecast | None = None
+    cards: tuple[Card, ...] = ()
+    ideas: tuple[str, ...] = ()
+    links: list[Link] = field(default_factory=list)
+    suggestions: list[str] = field(default_factory=list)
+    offers: list[str] = field(default_factory=list)  # Suggestions that go with the fallback alone.
+    notices: list[str] = field(default_factory=list)
+    explanation: list[tuple[str, str]] = field(default_factory=list)
+    referent: Place | None = None
+    feedback: Feedback | None = None
+    reflection: Reflection | None = None
+    shows_trip: bool = False
+    topic: str | None = None  # What the next message may follow up, where that is not the goal.
+
+    versions: list[Version] = field(default_factory=list)
+    changes: list[Changed] = field(default_factory=list)
+    entry: str | None = None  # The journal's, for the Undo button.
+    undid: bool = False
+    proposal: Proposed | None = None
+    unread: list[str] = field(default_factory=list)
+
+    def add_links(self, *links: Link) -> None:
+        self.links = list(dict.fromkeys([*self.links, *links]))
