@@ -29,6 +29,7 @@ class Part:
     act: str
     words: list[Word]
     roles: dict[Word, str]
+    topics: tuple[str, ...] = ()  # Each ends in + or -.
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,11 @@ def parse_example(line: str, file: str = "") -> Example:
     names = {mark: cycle(choices) for mark, choices in _NAMES.items()}
     text, acts, spans = "", [], []
     for written in line.split("||"):
-        act, colon, said = written.strip().partition(":")
-        if not (colon and re.fullmatch("[a-z_]+", act) and said.strip()):
+        head, colon, said = written.strip().partition(":")
+        if not (colon and re.fullmatch("[a-z_]+( [a-z_]+[+-])*", head) and said.strip()):
             raise ValueError(f"{file}: not an example: {line}")
         text += " " if text and (text[-1].isascii() or said.strip()[0].isascii()) else ""
-        acts.append((act, len(text)))
+        acts.append((head.split(), len(text)))
         role, opened = "", 0
         for piece in _PIECE.finditer(said.strip()):
             if piece["role"]:
@@ -71,8 +72,8 @@ def parse_example(line: str, file: str = "") -> Example:
     roles = {word: role for word in words for role, start, end in spans if word.start < end and start < word.end}
     ends = [*(start for _, start in acts[1:]), len(text)]
     parts = [
-        Part(act, [word for word in words if start <= word.start < end], roles)
-        for (act, start), end in zip(acts, ends, strict=True)
+        Part(act, [word for word in words if start <= word.start < end], roles, tuple(topics))
+        for ((act, *topics), start), end in zip(acts, ends, strict=True)
     ]
     return Example(file, text, words, [part for part in parts if part.words])
 
