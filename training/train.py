@@ -18,7 +18,7 @@ from travel_agent.readers.learned.weights import Weights, feature_key, weights_p
 
 _FOLDS = 4
 _PAIRS = 2500  # Made of two short examples each, since writers give few messages with two requests.
-_SMALLEST_WEIGHT = 0.06
+_SMALLEST_WEIGHT = 0.1
 _RAREST_ROLE = 4  # Of an act. Anything rarer is a writer's slip.
 
 
@@ -74,7 +74,8 @@ def roles_by_act(examples: Sequence[Example]) -> dict[str, list[str]]:
 
 def fit(name: str, rows: Sequence[Row], choices: dict[str, list[str]]) -> Weights:
     keyed = [sorted({feature_key(feature) for feature in row.features}) for row in rows]
-    keys = sorted(key for key, count in Counter(key for row in keyed for key in row).items() if count > 1)
+    counts = Counter(key for row in keyed for key in row)
+    keys = sorted(key for key, count in counts.items() if count > 1)
     columns = {key: column for column, key in enumerate(keys)}
     cells = [
         (number, columns[key], len(rows[number].features) ** -0.5)
@@ -84,9 +85,16 @@ def fit(name: str, rows: Sequence[Row], choices: dict[str, list[str]]) -> Weight
     ]
     numbers, places, values = zip(*cells, strict=True)
     matrix = sparse.csr_matrix((values, (numbers, places)), shape=(len(rows), len(keys)))
+    # Rare features say more. Their scale is folded into the stored weights, so the reader need not know it.
+    seen = np.array([counts[key] for key in keys])
+    rarity = np.log(len(rows) / seen)
+    rarity /= np.sqrt(np.average(rarity**2, weights=seen))
+    matrix = matrix @ sparse.diags(rarity)
     labels = np.array([row.label for row in rows])
     sharpness = _calibrate(name, matrix, labels, rows)
-    return _pack(_classifier().fit(matrix, labels), keys, sharpness, choices)
+    model = _classifier().fit(matrix, labels)
+    model.coef_ *= rarity
+    return _pack(model, keys, sharpness, choices)
 
 
 def _classifier() -> Any:
@@ -115,7 +123,8 @@ def _calibrate(name: str, matrix: Any, labels: Any, rows: Sequence[Row]) -> floa
     sure = special.softmax(scores * sharpness, axis=1).max(axis=1) > 0.9
     print(
         f"{name}, on {len(right)} from unseen writers: first guess {np.mean(ranks == 0):.1%}, "
-        f"first two {np.mean(ranks < 2):.1%}; over 0.9 sure of {sure.mean():.1%}, and then right in {np.mean(ranks[sure] == 0):.1%}"
+        f"first two {np.mean(ranks < 2):.1%}; "
+        f"over 0.9 sure of {sure.mean():.1%}, and then right in {np.mean(ranks[sure] == 0):.1%}"
     )
     return sharpness
 

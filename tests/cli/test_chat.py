@@ -162,3 +162,14 @@ def test_a_reader_that_goes_away_ends_it_quietly():
         process.stdin.write("hello\n")
         process.stdin.close()
         assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+def test_a_proposal_is_answered_after_a_restart_and_a_bad_answer_is_an_error():
+    talk, shorter = {"conversation": "rome"}, "honestly I think we need one day less"
+    _, asked = chat(line("Plan 4 days in Rome from 16 June", **talk), line(shorter, **talk))
+    assert (len(asked["plan"]), asked["changes"], asked["stage"]) == (4, [], "clarifying")
+    assert "Thu 18 June" in asked["proposal"]["summary"]
+    bad, done, again = chat(*(as_text({"confirm": choice, "now": NOW, **talk}) for choice in ("sure", True, True)))
+    assert "confirm" in bad["error"]
+    assert (len(done["plan"]), done["proposal"], done["changes"][0]["kind"]) == (3, None, "plan")
+    assert (again["plan"], again["changes"]) == (done["plan"], [])

@@ -136,4 +136,6 @@ class Travelling(RuleBasedStateMachine):
 
 TestTravelling = Travelling.TestCase
 # Shrinking would take minutes, and twenty steps can be read as they are.
-TestTravelling.settings = settings(phases=[Phase.generate], max_examples=25, stateful_step_count=20, deadline=None, derandomize=True)
+TestTravelling.settings = settings(
+    phases=[Phase.generate], max_examples=25, stateful_step_count=20, deadline=None, derandomize=True
+)

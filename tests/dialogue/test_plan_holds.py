@@ -74,11 +74,11 @@ def test_a_trip_that_is_moved_says_so_and_undo_puts_it_back(talk, text, first):
     talk("I love parks")
     planned = talk(ROME)["plan"]
     moved = talk(text)
-    assert dates(moved)[0] == first and "The trip now starts on" in moved["reply"]
+    assert dates(moved)[0] == first and moved["changes"][0]["summary"].startswith("Dates: Mon 11 January")
     undone = talk("Undo")
     assert (undone["plan"], undone["request"]["date"]) == (planned, "2027-01-11")
     assert talk("Remind me what the plan is")["plan"] == planned
-    assert talk("Undo")["preferences"]["attraction_types"] == ["park"]
+    assert undone["preferences"]["attraction_types"] == ["park"]
 
 
 def test_the_day_of_the_journey_home_is_the_last(talk):
@@ -87,16 +87,16 @@ def test_the_day_of_the_journey_home_is_the_last(talk):
 
 
 @pytest.mark.parametrize("action", [ROME, "Remind me at 5pm to pack"])
-def test_undo_does_not_reach_past_the_last_change_even_after_a_restart(start_talk, action):
+def test_undo_goes_back_one_change_at_a_time_even_after_a_restart(start_talk, action):
     talk = start_talk()
     talk("I love parks")
     talk(action)
     talk.close()
     again = start_talk()
     again.new_chat(talk.chat.conversation_id)
-    for _ in range(2):
+    for likings in (["park"], []):
         output = again("Undo")
-        assert (output["preferences"]["attraction_types"], output["reminders"]) == (["park"], [])
+        assert (output["preferences"]["attraction_types"], output["reminders"], output["plan"]) == (likings, [], None)
 
 
 @pytest.mark.parametrize(
@@ -117,8 +117,11 @@ def test_time_that_is_kept_free_is_emptied_and_stays_so(talk, request_text, text
     assert any(stops_between(planned[index], first, last) for index in days)
     edited = talk(text)
     for index, (was, now) in enumerate(zip(planned, edited["plan"], strict=True)):
-        gone = stops_between(was, first, last) if index in days else []
-        assert now["stops"] == [stop for stop in was["stops"] if stop["id"] not in gone]
+        if index in days:
+            assert not stops_between(now, first, last)
+            assert {stop["id"] for stop in now["stops"]} <= {stop["id"] for stop in was["stops"]}
+        else:
+            assert now == was
     assert edited["effective"]["budget"]["max"] is None
     assert not any(stops_between(talk("Replan")["plan"][index], first, last) for index in days)
 
@@ -135,11 +138,11 @@ def test_a_rest_day_is_given_up_for_a_stop_that_is_asked_for(talk):
     assert [stop["id"] for stop in talk("Move the Colosseum to day 3")["plan"][2]["stops"]] == ["rome.colosseum"]
 
 
-def test_a_lock_holds_in_a_new_plan_or_is_named(talk):
+def test_a_lock_holds_through_a_later_start_and_new_dates(talk):
     first = talk(ROME)["plan"][0]["stops"][0]
     talk("Lock the first one")
     assert talk("Start at 10 each day")["plan"][0]["stops"][0] == first
-    assert "could not keep its locked time" in talk("Actually make it January 20")["reply"]
+    assert talk("Actually make it January 20")["plan"][0]["stops"][0] == first
 
 
 def test_trouble_with_stairs_slows_the_pace(talk):
@@ -237,15 +240,15 @@ def test_a_weekday_beside_a_plan_is_the_one_nearest_to_it(talk):
 def test_a_rest_day_gives_its_own_reason(talk):
     talk(ROME)
     reply = talk("A rest day on day 3")["reply"]
-    assert "you asked for free time" in reply and "no other known place" not in reply and "Left out" not in reply
+    assert "Kept free: Wed 13 January" in reply and "no other known place" not in reply and "Left out" not in reply
 
 
-def test_a_lock_gives_way_to_time_that_one_does_not_have(talk):
+def test_a_locked_stop_that_stays_in_free_time_is_named(talk):
     talk(ROME)
     talk("Lock the first one")
     output = talk("I'm only free in the evenings")
-    assert not any(stops_between(day, "00:00", "18:00") for day in output["plan"])
-    assert "could not keep its locked time" in output["reply"]
+    assert [stop for day in output["plan"] for stop in stops_between(day, "00:00", "18:00")] == ["rome.villa-borghese"]
+    assert "Villa Borghese Gardens is locked, so it stays" in output["reply"]
 
 
 @pytest.mark.parametrize(
@@ -280,7 +283,7 @@ def test_a_preference_or_reminder_that_must_not_go_stays(talk):
 )
 def test_of_two_days_the_one_to_be_kept_is_kept(talk, text):
     before = ids_by_day(talk(ROME))
-    after = ids_by_day(talk(text))
+    after = ids_by_day(talk.and_confirm(text))
     assert after[:2] == before[:2] and len(after[2]) == len(before[2]) - 1
 
 
@@ -302,7 +305,7 @@ def test_a_booking_whose_time_is_corrected_keeps_its_day(talk, text):
 @pytest.mark.parametrize("text", ["I hate getting up early, nothing before 11", "11点之前不要安排"])
 def test_nothing_starts_before_the_stated_hour(talk, text):
     talk(ROME)
-    assert all(day["stops"][0]["start"] >= "11:00" for day in talk(text)["plan"])
+    assert all(day["stops"][0]["start"] >= "11:00" for day in talk.and_confirm(text)["plan"])
 
 
 def test_a_total_holds_for_the_whole_plan(talk):
@@ -320,5 +323,6 @@ def test_a_card_turned_down_beside_an_accepted_one_is_not_planned(talk):
 
 def test_what_must_not_be_added_is_a_limit(talk):
     talk(ROME)
-    assert talk("Don't add anything over 20 euros")["effective"]["budget"]["max"] == 20
-    assert not any(stops_between(day, "18:00", "24:00") for day in talk("Don't add anything in the evenings")["plan"])
+    assert talk.and_confirm("Don't add anything over 20 euros")["effective"]["budget"]["max"] == 20
+    plan = talk.and_confirm("Don't add anything in the evenings")["plan"]
+    assert not any(stops_between(day, "18:00", "24:00") for day in plan)

@@ -59,13 +59,14 @@ def test_a_day_is_filled_without_losing_a_stop(talk):
     assert "paris.louvre" not in stops(after)
 
 
-def test_days_are_traded_unless_a_stop_would_be_closed(talk):
+def test_days_are_traded_but_for_a_stop_that_would_be_closed(talk):
     before, after = talk(PARIS), talk("swap day 1 and day 3")
     assert (set(day_ids(after, 1)), set(day_ids(after, 3))) == (set(day_ids(before, 3)), set(day_ids(before, 1)))
     talk.new_chat()
     before = talk("Plan 2 days in Paris from 13 July, with the Louvre")  # It closes on Tuesdays.
-    assert "closed then" in talk("swap day 1 and day 2")["reply"]
-    assert talk("show me the plan")["plan"] == before["plan"]
+    after = talk("swap day 1 and day 2")
+    assert "Louvre Museum stays on Mon 13 July" in after["reply"] and "paris.louvre" in day_ids(after, 1)
+    assert set(day_ids(after, 2)) == set(day_ids(before, 1)) - {"paris.louvre"}
 
 
 def test_undo_takes_back_the_latest_change_whether_to_the_plan_or_the_profile(talk):

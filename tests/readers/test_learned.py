@@ -36,7 +36,8 @@ def test_there_are_enough_examples_in_both_languages_and_scripts():
 def test_the_weights_are_small_and_need_no_library():
     assert sum(weights_path(name).stat().st_size for name in ("acts", "roles")) < 5_000_000
     script = (
-        "import sys; from travel_agent.readers.reader import read_message; from travel_agent.readers.context import Context;"
+        "import sys; from travel_agent.readers.reader import read_message;"
+        "from travel_agent.readers.context import Context;"
         "read_message('take that back', Context(None)); print({'numpy', 'scipy', 'sklearn'} & set(sys.modules))"
     )
     assert (

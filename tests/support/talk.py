@@ -40,6 +40,11 @@ class Talk:
     def confirm(self, choice=True):
         return self(str(choice), command=Confirm(choice=choice))
 
+    def and_confirm(self, text):
+        """For free wording, which may be done at once or proposed, by the learned reader's odds."""
+        output = self(text)
+        return self.confirm() if output["proposal"] else output
+
     def run(self, coroutine):
         """Runs it on the assistant's event loop. A bug that a turn reported there fails the test."""
         bugs = []

@@ -12,7 +12,7 @@ from travel_agent.common.days import format_day
 from travel_agent.common.texts import join_sentences
 from travel_agent.memory.profile import PERSON, RELATION, Change
 from travel_agent.places.hours import next_open_day
-from travel_agent.replies.changes import memory_line, plan_lines, reminder_lines
+from travel_agent.replies.changes import held_back_lines, memory_line, plan_lines, reminder_lines
 from travel_agent.replies.draft import Wording
 from travel_agent.replies.events import Changed, Remembered
 from travel_agent.task.state import Question
@@ -94,6 +94,7 @@ def _tell_plan(turn: Turn, commands: Sequence[Write], stored: Stored, wording: s
     if after is before and not any(isinstance(one, (plan_edits.PlanEdit, *_SHOWN_WHOLE)) for one in commands):
         return []
     lines = plan_lines(turn.lang, before, after)
+    lines += held_back_lines(turn.lang, commands, before, after) if lines and before and after else []
     listed = "\n".join(f"- {escape_markdown(line)}" for line in lines)
     told = [turn.say(f"plan_{wording or 'changed'}"), listed] if lines else []
     if after is None:

@@ -47,7 +47,7 @@ class Arguments:
         self.is_assumed = False  # Something that the message left open was filled in, so the user must see it first.
 
     def places(self, role: str | None, kinds: str = "stop") -> list[Place]:
-        """None at all if one of them names nothing. Of several that fit a short name, one on a named day comes first."""
+        """None at all if one of them names nothing. Of several that fit a short name, a named day's comes first."""
         named = [day for mark in self.frame.marks(None, "day") for day in mark.dates]
         found = []
         for mark in self.frame.marks(role, kinds):

@@ -70,6 +70,8 @@ def read_message(text: str, context: Context, question: Question | None = None) 
 def _read_by_templates(reading: Reading, evidence: Evidence) -> bool:
     frames = match_message(reading.text, evidence.words) or []
     built = [build(frame, evidence.context) for frame in frames]
+    if len(frames) == 1 and not (built[0].readings or frames[0].roles) and evidence.context.topic != "reminder":
+        return _ask_for_stop(reading, evidence, frames[0].act)
     if not built or not all(one.readings and not one.is_assumed for one in built):
         return False
     changes = [frame for frame in frames if frame.act in CHANGING_ACTS]
@@ -77,7 +79,9 @@ def _read_by_templates(reading: Reading, evidence: Evidence) -> bool:
     against = sum(odds for act, odds in evidence.odds.items() if act not in (*PLAN_ACTS, "several"))
     if changes and against > (0.5 if has_free_words else _OBJECTION):
         return False
-    names_stop = any(mark.form != "position" or mark.dates for frame in frames for mark in frame.marks(None, "stop new gone"))
+    names_stop = any(
+        mark.form != "position" or mark.dates for frame in frames for mark in frame.marks(None, "stop new gone")
+    )
     if evidence.findings.reminder and evidence.context.topic == "reminder" and not names_stop:
         return False  # "Cancel it" and "move it to 9" are about what was last spoken of.
     reading.proposals = [_as_proposal([command for one in built for command in one.readings[0]], reading.text)]
@@ -90,11 +94,14 @@ def _read_by_odds(reading: Reading, evidence: Evidence) -> bool:
         return False
     if findings.reminder and not odds["several"] > 0.5 and (context.topic == "reminder" or odds["remind"] > 0.05):
         return False
+    if findings.facts and findings.places and not any(clause.has_unknown for clause in findings.clauses):
+        return False  # The rules account for every word, and it changes nothing.
     guesses = guess_message(reading.text, evidence.words, context, odds)
     acting = [guess for guess in guesses if guess.commands and not isinstance(guess.commands[0], LeaveAlone)]
     idle = sum(guess.odds for guess in guesses if guess not in acting)
     if not acting or acting[0].odds < _WORTH_PROPOSING or sum(guess.odds for guess in acting) < idle:
-        return _ask_for_stop(reading, evidence, idle)
+        act = next(iter(odds))
+        return odds[act] >= max(0.6, idle) and _ask_for_stop(reading, evidence, act)
     best = acting[0]
     others = tuple(guess.commands for guess in acting[1:4] if guess.odds >= _WORTH_OFFERING)
     is_likely = best.odds >= HIGH_ODDS and not best.is_assumed
@@ -104,11 +111,10 @@ def _read_by_odds(reading: Reading, evidence: Evidence) -> bool:
     return True
 
 
-def _ask_for_stop(reading: Reading, evidence: Evidence, idle: float) -> bool:
+def _ask_for_stop(reading: Reading, evidence: Evidence, act: str) -> bool:
     """The act is plain, but not which stop it is about."""
-    act, odds = next(iter(evidence.odds.items()))
     context, names_place = evidence.context, any(word.mark and word.mark.places for word in evidence.words)
-    if act not in stops.BUILDERS or act == "add" or odds < max(0.6, idle) or names_place or not context.has_plan:
+    if act not in stops.BUILDERS or act == "add" or names_place or not context.has_plan:
         return False
     reading.proposals = [Proposal((Ask(kind="which", choices=context.offer),), "guess", reading.text, "learned")]
     reading.is_open = True
@@ -131,7 +137,10 @@ def _read_other_parts(reading: Reading, guess: Guess, context: Context) -> None:
 
 def _read_by_general_rules(reading: Reading, evidence: Evidence) -> None:
     findings, context, odds = evidence.findings, evidence.context, evidence.odds
-    chat = sum(odds[act] for act in odds if act in _CHAT or (context.has_plan and act in CHANGING_ACTS))
+    # An edit that could not be built is still no request for a plan, unless every word says that it is.
+    is_plain = "plan" in findings.asks and not any(clause.has_unknown for clause in findings.clauses)
+    idle = (*_CHAT, *(CHANGING_ACTS if context.has_plan and not is_plain else ()))
+    chat = sum(odds[act] for act in odds if act in idle)
     proposals = weigh(propose(findings, context, is_chat=chat > (0.5 if context.has_plan else 0.8)), evidence)
     commands = [command for proposal in proposals for command in proposal.commands]
     if not any(isinstance(command, Talk) for command in commands):  # In case every write was ruled out.

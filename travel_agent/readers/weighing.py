@@ -26,6 +26,7 @@ _AGREEING: dict[type[Command], tuple[str, ...]] = {
     plan_edits.SwapStop: ("swap", "remove", "reject"),
     plan_edits.SetMiddayRest: ("wish", "free"),
 }
+_TAKING_AWAY = "remove forget undo cancel touch"
 _OBJECTS_BELOW, _AGREES_FROM = 0.03, 0.15
 _BESIDE_A_PLAN = 4  # Times as much support is needed there, since more can be lost.
 
@@ -87,7 +88,7 @@ def _forbids(clauses: list[Clause]) -> bool:
     """A "don't" before a verb that takes something away is a word that the rules cannot account for."""
     later = (word for clause in clauses for dont in clause.tokens if dont.has("dont") for word in clause.after(dont))
     is_to_be_told = any(clause.has("remind") and not clause.tokens[0].has("dont") for clause in clauses)
-    return any(word.has("remove forget undo cancel touch") for word in later) and not is_to_be_told
+    return any(word.has(_TAKING_AWAY) and not word.has("dont") for word in later) and not is_to_be_told
 
 
 def _support(acts: tuple[str, ...], clauses: list[Clause], evidence: Evidence) -> float:

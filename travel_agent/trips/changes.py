@@ -64,7 +64,9 @@ def describe_changes(lang: Lang, before: Trip, after: Trip) -> list[str]:
                 say(lang, "trips.change_dropped", day=format_day(lang, day.date), items=join_words(lang, items))
             )
     lines += _detail_lines(lang, before, after, moves)
-    return lines + list(_reason_lines(lang, [entry for entry in after.left_out if entry.place.id in lost]))
+    # The line that names the free time is reason enough for what it displaced.
+    unexplained = [entry for entry in after.left_out if entry.place.id in lost and entry.reason != "kept_free"]
+    return lines + list(_reason_lines(lang, unexplained))
 
 
 def _reason_lines(lang: Lang, left_out: Sequence[LeftOut]) -> Iterator[str]:

@@ -165,6 +165,11 @@ def set_midday_rest(trip: Trip, on: bool = True) -> Trip:
     return _mended(edit, range(len(trip.days)), "no_time")
 
 
+def set_transport(trip: Trip, mode: str | None) -> Trip:
+    request = trip.request.replace(limits=trip.request.limits.replace(transport_mode=mode))
+    return _mended(Editor(trip.replace(request=request)), range(len(trip.days)), "no_time")
+
+
 def _reframed(trip: Trip, request: TripRequest, indexes: Sequence[int]) -> Editor:
     days = (reframe(day, request, trip.created_at) if i in indexes else day for i, day in enumerate(trip.days))
     return Editor(trip.replace(request=request, days=tuple(days)))

@@ -169,6 +169,14 @@ def join_stops(
     return trip if all(index == targets[0] for index, _ in pair) else _gather_on_first(trip, targets, pair)
 
 
+def add_beside(trip: Trip, place: Place, other_id: str, day: dt.date | None = None) -> Trip:
+    """On the other's day. Where that cannot hold both, they go to the first day that can."""
+    edit = Editor(trip)
+    index, other = edit.find(other_id, even_locked=True)
+    targets = [day_index(trip, day)] if day else [index, *edit.draft.days_for(place)]
+    return _gather_on_first(trip, targets, [(None, edit.admit(place)), (index, other)])
+
+
 def set_stop_length(trip: Trip, place_id: str, minutes: int, *, on: dt.date | None = None) -> Trip:
     """It keeps its start if it can, and a locked stop always does."""
     if not _SHORTEST_MINUTES <= minutes <= _LONGEST_MINUTES:
@@ -235,13 +243,13 @@ def _find_pair(edit: Editor, one: str, other: str, on: dt.date | None) -> list[t
     return [edit.find(one, on, even_locked=True), edit.find(other, on if is_there else None, even_locked=True)]
 
 
-def _gather_on_first(trip: Trip, targets: Sequence[int], pair: Sequence[tuple[int, Visit]]) -> Trip:
-    """On the first of these days that can hold both."""
+def _gather_on_first(trip: Trip, targets: Sequence[int], pair: Sequence[tuple[int | None, Visit]]) -> Trip:
+    """On the first of these days that can hold both. A visit with no day is a new one."""
     refusals = []
     for target in dict.fromkeys(targets):
-        edit = Editor(trip)
+        edit, placed = Editor(trip), ((target if index is None else index, visit) for index, visit in pair)
         try:
-            edit.gather(target, *((index, _bound_for(target, index, visit)) for index, visit in pair))
+            edit.gather(target, *((index, _bound_for(target, index, visit)) for index, visit in placed))
         except RefusalError as refusal:
             refusals.append(refusal)
         else:

@@ -8,7 +8,7 @@ from travel_agent.common.network import may_reach
 from travel_agent.common.web import in_background, load_client
 from travel_agent.places.hours import holidays_of
 from travel_agent.readers.context import Context
-from travel_agent.readers.rules.finding import find_in_message
+from travel_agent.readers.reader import read_message
 from travel_agent.task.services import Services
 from travel_agent.trips.reminders import local_now
 
@@ -18,7 +18,7 @@ _SAMPLES = {"en": "What is there in London tomorrow for 20 pounds?", "zh": "æ˜Žå
 async def warm_up(services: Services) -> None:
     """In the engine thread. Nothing is sent or stored, and a message that arrives waits for one step at most."""
     now = local_now()
-    find_in_message(_SAMPLES[services.lang], Context(now, services.lang))
+    read_message(_SAMPLES[services.lang], Context(now, services.lang))
     await asyncio.sleep(0)
     holidays_of("CN" if services.lang == "zh" else "GB", now.year)
     if may_reach(services.settings.origins.weather, offline=services.settings.offline):
@@ -26,4 +26,4 @@ async def warm_up(services: Services) -> None:
     if services.searches_web:
         await in_background(lambda: import_module("tavily"))
     if services.model:
-        tool_schemas()
+        tool_schemas(has_trip=False)

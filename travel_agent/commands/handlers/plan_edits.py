@@ -77,6 +77,15 @@ def _order(command: commands.OrderStops, trip: Trip, names: Names) -> Trip:
     )
 
 
+def _join(command: commands.JoinStops, trip: Trip, names: Names) -> Trip:
+    place, other = sorted(
+        (names.place(name, command.date) for name in (command.place, command.other)), key=names.is_planned
+    )
+    if names.is_planned(place):
+        return edits.join_stops(trip, place.id, other.id, command.date)
+    return edits.add_beside(trip, place, names.stop(other.id), command.date)
+
+
 def _fill(command: commands.FillDay, trip: Trip, _: Names) -> Trip:
     if command.kind is None:
         return day_edits.fill_day(trip, command.date)
@@ -101,7 +110,7 @@ EDITS: dict[type[commands.PlanEdit], Edit] = {
     commands.RemoveStop: lambda c, trip, names: edits.remove_stop(trip, names.stop(c.place), on=c.on),
     commands.SwapStop: _swap,
     commands.OrderStops: _order,
-    commands.JoinStops: lambda c, trip, names: edits.join_stops(trip, names.stop(c.place), names.stop(c.other), c.date),
+    commands.JoinStops: _join,
     commands.SetStopLength: lambda c, trip, names: edits.set_stop_length(trip, names.stop(c.place), c.minutes),
     commands.NoteStop: lambda c, trip, names: edits.note_stop(trip, names.stop(c.place), c.note),
     commands.LockStop: lambda c, trip, names: edits.lock_stop(trip, names.stop(c.place), c.locked, on=c.on),

@@ -129,6 +129,8 @@ async def _plan(
     if stay:
         request = request.replace(stay=find_stay(stay, found.spots))
         turn.reply.closing += [] if request.stay else [turn.say("stay_unknown", name=escape_markdown(stay))]
+    if earlier and not afresh and request.limits.transport_mode != earlier.request.limits.transport_mode:
+        earlier = day_edits.set_transport(earlier, request.limits.transport_mode)
     is_kept = earlier and not afresh and still_serves(earlier, request)
     if earlier and is_kept and (mended := mend_for_limits(earlier, request, turn.state.offer.refused)):
         return mended

@@ -2,11 +2,20 @@
 
 from travel_agent.commands.lookups import ToolError
 from travel_agent.commands.vocabulary.queries import ShowPlan
-from travel_agent.common.texts import RefusalError
+from travel_agent.common.texts import RefusalError, say
+from travel_agent.places.place import Place
 from travel_agent.replies.draft import Wording
 from travel_agent.task.turn import Turn
+from travel_agent.trips.edits import spare_places
 from travel_agent.trips.trip import Trip
-from travel_agent.trips.wording import describe_bookings, describe_day, describe_total, describe_trip, places_to_book
+from travel_agent.trips.wording import (
+    describe_bookings,
+    describe_day,
+    describe_total,
+    describe_trip,
+    escape_markdown,
+    places_to_book,
+)
 
 
 async def show_plan(turn: Turn, query: ShowPlan) -> str:
@@ -18,7 +27,9 @@ async def show_plan(turn: Turn, query: ShowPlan) -> str:
     if query.date and day is None:
         raise RefusalError("trips.no_such_day", day=query.date.isoformat())
     bring_into_view(turn, trip)
-    if query.topic == "export":
+    if query.topic == "show" and day is None and (absent := _find_absent(trip, query.place)):
+        facts = [_tell_absence(turn, trip, absent)]
+    elif query.topic == "export":
         facts = [turn.say("how_to_export")]
     elif query.topic == "booking":
         facts = [describe_bookings(lang, trip, turn.now.date(), day)]
@@ -30,6 +41,22 @@ async def show_plan(turn: Turn, query: ShowPlan) -> str:
         facts = [describe_total(lang, trip) if query.topic == "total" else describe_trip(lang, trip, unit)]
     turn.reply.wordings[f"plan {query.topic}"] = Wording(facts=facts)
     return "\n".join(facts).replace("\\", "")
+
+
+def _find_absent(trip: Trip, place_id: str | None) -> Place | None:
+    spare = (place for leg in trip.request.legs for place in spare_places(trip, leg.city))
+    return next((place for place in spare if place.id == place_id), None) if place_id else None
+
+
+def _tell_absence(turn: Turn, trip: Trip, place: Place) -> str:
+    lang, name = turn.lang, place.name(turn.lang)
+    turn.reply.referent = turn.state.offer.focus = place
+    turn.state.offer.remember([place])
+    turn.reply.suggestions.append(turn.say("action_add", place=name))
+    reason = next((entry.reason for entry in trip.left_out if entry.place.id == place.id), None)
+    if reason:
+        return say(lang, "trips.left_out", place=escape_markdown(name), reason=say(lang, f"trips.reason_{reason}"))
+    return say(lang, "commands.not_in_plan", name=escape_markdown(name))
 
 
 def bring_into_view(turn: Turn, trip: Trip) -> None:

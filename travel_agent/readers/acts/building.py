@@ -36,7 +36,7 @@ def build(frame: Frame, context: Context) -> Built:
         return Built([])
     found = Arguments(frame, trip, context)
     if act in SHOWING_ACTS:
-        dates, places = found.days(), found.places("what")
+        dates, places = found.days(), found.places("what", "stop gone new")
         values = {"date": dates[0] if len(dates) == 1 else None, "place": places[0].id if places else None}
         return Built([(ShowPlan.model_validate({"topic": SHOWING_ACTS[act], **values}),)])
     return Built(EDIT_ACTS[act](found), found.is_assumed)

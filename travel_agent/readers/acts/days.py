@@ -162,6 +162,7 @@ BUILDERS: dict[str, Callable[[Arguments], Readings]] = {
     "start": start,
     "end": end,
     "only": only,
+    "rest": lambda _: [(edits.SetMiddayRest(),)],
     "limit": limit,
     "indoors": indoors,
     "arrive": arrive,

@@ -92,7 +92,9 @@ def split(found: Arguments) -> Readings:
     ]
     other = _other_city(found, cities[0]) if len(cities) == 1 else None
     same_length = [_with_days(named, {other: len(found.dates) - sum(days for _, days in named)})] if other else []
-    return _as_readings(found, named, *same_length)
+    # The cities may be listed in a new order, which is all that is asked when their days stay the same.
+    in_order_said = [list(wanted.items())] if len(wanted) == len(named) else []
+    return _as_readings(found, named, *same_length, *in_order_said)
 
 
 def give(found: Arguments) -> Readings:

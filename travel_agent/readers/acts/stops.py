@@ -124,12 +124,10 @@ def order(found: Arguments) -> Readings:
 
 
 def together(found: Arguments) -> Readings:
-    moving, staying, days = found.places("what", _ANY), found.places("with"), found.days()
+    moving, staying, days = found.places("what", _ANY), found.places("with", _ANY), found.days()
     if len(moving + staying) != 2:
         return []
     place, other = moving + staying
-    if found.day_of(place) is None:
-        return [(edits.AddStop(place=place.id, date=found.day_of(other)),)]
     return [(edits.JoinStops(place=place.id, other=other.id, date=days[-1] if days else None),)]
 
 

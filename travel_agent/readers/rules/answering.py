@@ -51,7 +51,8 @@ def complete(question: Question, answer: Findings, context: Context, text: str) 
             waiting.reminder = replace(both, text=waiting.reminder.text or answer.reminder.text)
             return waiting, context
     edits = (*answer.lasting, *answer.wishes)
-    if answer.asks - {"yes", "correct"} or answer.facts or any(edit.key not in (PERSON, RELATION) for edit in edits):
+    has_purpose = answer.asks - {"yes", "correct"} or answer.facts or answer.reminder
+    if has_purpose or any(edit.key not in (PERSON, RELATION) for edit in edits):
         return None
     if question.kind == "which" and (answer.places or answer.points_at_all) and answer.feedback in (None, "accepted"):
         findings = find_in_message(question.text, earlier)

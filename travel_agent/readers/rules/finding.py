@@ -1,4 +1,4 @@
-"""The general rules: searches, reactions, memory and reminders. Pure: the same text and context always give the same findings."""
+"""The general rules: searches, reactions, memory and reminders. Pure."""
 
 from travel_agent.common.folding import has_chinese
 from travel_agent.common.texts import Lang

@@ -178,11 +178,12 @@ def _find_destinations(clauses: list[Clause], context: Context, findings: Findin
 
 
 def _find_lengths(clauses: list[Clause]) -> list[int]:
-    lengths = []
+    lengths, in_nights = [], []
     for clause in (clause for clause in clauses if not clause.past):
         for token in clause.find("days amount"):
             if token.has("days") and not (token.has("per_day") and clause.has("amount budget")):
                 lengths.append(count_days(token["days"]))
+                in_nights.append("nights" in token["days"])
             elif (
                 lengths
                 and token.has("amount")
@@ -191,8 +192,14 @@ def _find_lengths(clauses: list[Clause]) -> list[int]:
                     or (clause.follows(token, "city") and not clause.after(token))
                 )
             ):
-                lengths.append(parse_whole(token["amount"]["high"]))  # "2 days in Kyoto, then 3 in Osaka"
-    return lengths
+                # "2 days in Kyoto, then 3 in Osaka"
+                lengths.append(parse_whole(token["amount"]["high"]) + in_nights[-1])
+                in_nights.append(in_nights[-1])
+    # The morning after a city's last night belongs to the next city.
+    return [
+        length - (nights and any(in_nights[i + 1 :]))
+        for i, (length, nights) in enumerate(zip(lengths, in_nights, strict=True))
+    ]
 
 
 def _is_origin(clause: Clause, city: Token) -> bool:
