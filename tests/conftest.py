@@ -6,9 +6,6 @@ import pytest
 
 from tests.support.loopback import Server
 from tests.support.talk import Talk
-from travel_agent.common.network import is_loopback
-from travel_agent.llm.errors import ModelError
-from travel_agent.llm.side_process import SideConnection
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -37,14 +34,7 @@ def stay_on_this_machine(monkeypatch):
             raise socket.gaierror(f"tests may not reach {name}")
         return look_up(host, *arguments, **options)
 
-    async def open_guarded(connection, address, api_key, open_unguarded=SideConnection.open):
-        if not is_loopback(address):  # The side process would look it up out of this guard's sight.
-            outside.append(address)
-            raise ModelError("model.unreachable", address=address)
-        await open_unguarded(connection, address, api_key)
-
     monkeypatch.setattr(socket, "getaddrinfo", guarded)
-    monkeypatch.setattr(SideConnection, "open", open_guarded)
     yield
     assert not outside
 

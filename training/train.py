@@ -1,4 +1,4 @@
-"""Fits the two linear models and writes `resources/reader/`. The same examples always give the same files."""
+"""Fits the linear models and writes `resources/reader/`. The same examples always give the same files."""
 
 import random
 from array import array
@@ -18,7 +18,7 @@ from travel_agent.readers.learned.weights import Weights, feature_key, weights_p
 
 _FOLDS = 4
 _PAIRS = 2500  # Made of two short examples each, since writers give few messages with two requests.
-_SMALLEST_WEIGHT = 0.1
+_SMALLEST_WEIGHT = 0.085
 _RAREST_ROLE = 4  # Of an act. Anything rarer is a writer's slip.
 
 
@@ -60,6 +60,16 @@ def role_rows(examples: Sequence[Example], choices: dict[str, list[str]]) -> Ite
                     )
 
 
+def topic_rows(examples: Sequence[Example], *, stance: bool) -> Iterator[Row]:
+    """What a taste is about, or else whether it is for or against. A topic with one stance has a third label."""
+    parts = [(example.file, part) for example in examples for part in example.parts if len(part.topics) == 1]
+    signed = {part.topics[0] for _, part in parts}
+    for writer, part in parts:
+        topic, sign = part.topics[0][:-1], part.topics[0][-1]
+        has_both = {f"{topic}+", f"{topic}-"} <= signed
+        yield Row(writer, topic if not stance else sign if has_both else "none", act_features(part.words))
+
+
 def roles_by_act(examples: Sequence[Example]) -> dict[str, list[str]]:
     parts = (part for example in examples for part in example.parts)
     counts = Counter(
@@ -93,8 +103,8 @@ def fit(name: str, rows: Sequence[Row], choices: dict[str, list[str]]) -> Weight
     labels = np.array([row.label for row in rows])
     sharpness = _calibrate(name, matrix, labels, rows)
     model = _classifier().fit(matrix, labels)
-    model.coef_ *= rarity
-    return _pack(model, keys, sharpness, choices)
+    weights = np.where(np.abs(model.coef_) < _SMALLEST_WEIGHT, 0, model.coef_ * rarity)
+    return _pack(model, weights, keys, sharpness, choices)
 
 
 def _classifier() -> Any:
@@ -107,7 +117,7 @@ def _calibrate(name: str, matrix: Any, labels: Any, rows: Sequence[Row]) -> floa
     numbers = sorted({row.writer.partition("_")[2] for row in rows})
     folds = np.array([numbers.index(row.writer.partition("_")[2]) % _FOLDS for row in rows])
     scores = np.full((len(rows), len(names)), -9.0)
-    for fold in range(_FOLDS):
+    for fold in set(folds):
         model = _classifier().fit(matrix[folds != fold], labels[folds != fold])
         scores[np.ix_(folds == fold, [names.index(label) for label in model.classes_])] = model.decision_function(
             matrix[folds == fold]
@@ -129,11 +139,9 @@ def _calibrate(name: str, matrix: Any, labels: Any, rows: Sequence[Row]) -> floa
     return sharpness
 
 
-def _pack(model: Any, keys: Sequence[int], sharpness: float, choices: dict[str, list[str]]) -> Weights:
-    step = round(float(np.abs(model.coef_).max()) / 127, 6)
-    kept = sparse.csr_matrix(
-        np.where(np.abs(model.coef_) < _SMALLEST_WEIGHT, 0, np.round(model.coef_ / step)).T.clip(-127, 127)
-    )
+def _pack(model: Any, weights: Any, keys: Sequence[int], sharpness: float, choices: dict[str, list[str]]) -> Weights:
+    step = round(float(np.abs(weights).max()) / 127, 6)
+    kept = sparse.csr_matrix(np.round(weights / step).T.clip(-127, 127))
     used = np.flatnonzero(np.diff(kept.indptr))
     kept = kept[used]
     return Weights(
@@ -153,8 +161,14 @@ def main() -> None:
     examples = read_examples()
     choices = roles_by_act(examples)
     print(f"{len(examples)} examples")
-    for name, rows, among in (("acts", act_rows(examples), {}), ("roles", role_rows(examples, choices), choices)):
-        packed = fit(name, list(rows), among).as_bytes()
+    models = {
+        "acts": act_rows(examples),
+        "roles": role_rows(examples, choices),
+        "topics": topic_rows(examples, stance=False),
+        "stances": topic_rows(examples, stance=True),
+    }
+    for name, rows in models.items():
+        packed = fit(name, list(rows), choices if name == "roles" else {}).as_bytes()
         weights_path(name).write_bytes(packed)
         print(f"{weights_path(name).name}: {len(packed) / 1e6:.2f} MB")
 

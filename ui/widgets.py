@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QCoreApplication, QEvent, QRect, QSize, Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QHelpEvent, QResizeEvent, QTextCursor, QTextDocument
+from PySide6.QtGui import QDesktopServices, QHelpEvent, QResizeEvent, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
@@ -289,6 +289,7 @@ class MarkdownView(QTextBrowser):
         while not (found := document.find("\ufffc", found)).isNull():
             found.removeSelectedText()
         _space_paragraphs(document)
+        _raise_marks(document)
         old = self.document()
         if old.parent() is self:
             old.deleteLater()
@@ -316,6 +317,14 @@ class MarkdownView(QTextBrowser):
         self.setFixedHeight(
             int(self.document().size().height()) + 1 + (bar.sizeHint().height() if bar.maximum() else 0)
         )
+
+
+def _raise_marks(document: QTextDocument) -> None:
+    """The dagger after a sentence that is not checked."""
+    raised, found = QTextCharFormat(), QTextCursor(document)
+    raised.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSuperScript)
+    while not (found := document.find("†", found)).isNull():
+        found.mergeCharFormat(raised)
 
 
 def _space_paragraphs(document: QTextDocument) -> None:

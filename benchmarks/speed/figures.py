@@ -17,16 +17,15 @@ class Effort:
     model_seconds: float
     tool_seconds: float
     idle_seconds: float
-    ending_seconds: float  # For the model's process to end.
 
 
 FULL = Effort(
     langs=LANGS, starts=15, sessions=3, planner_rounds=20, races=5, history_turns=20_000,
-    model_seconds=1.0, tool_seconds=0.3, idle_seconds=3.0, ending_seconds=90,
+    model_seconds=1.0, tool_seconds=0.3, idle_seconds=3.0,
 )  # fmt: skip
 QUICK = Effort(
     langs=("zh",), starts=1, sessions=1, planner_rounds=1, races=1, history_turns=300,
-    model_seconds=0.05, tool_seconds=0.015, idle_seconds=0.0, ending_seconds=1,
+    model_seconds=0.05, tool_seconds=0.015, idle_seconds=0.0,
 )  # fmt: skip
 
 

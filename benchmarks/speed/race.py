@@ -64,7 +64,7 @@ def measure_race(folder: Path, effort: Effort) -> Iterator[Figure]:
     groups = {"guide city": guide_cities(), "other city": [city for city in all_cities() if not find_guide(city)]}
     with (
         closing(Servers(NOW.date(), model_seconds=effort.model_seconds, tool_seconds=effort.tool_seconds)) as servers,
-        closing(Talk(folder, servers.settings(with_model=True), KEYS, side_process=True)) as talk,
+        closing(Talk(folder, servers.settings(with_model=True), KEYS)) as talk,
         closing(PlainLoop(servers)) as plain,
     ):
         for name, cities in groups.items():

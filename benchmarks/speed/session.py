@@ -1,7 +1,6 @@
 """A process that uses the real window as a person would, and prints as JSON its stalls and its memory.
 
-Arguments: the seconds to idle, to type and to wait for the model's process to end, the id of a long conversation, two
-messages, then the app's own.
+Arguments: the seconds to idle and to type, the id of a long conversation, two messages, then the app's own.
 """
 
 import json
@@ -12,7 +11,6 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,26 +25,12 @@ Script = Iterator[Callable[[], object]]
 _PATIENCE_SECONDS = 60
 
 
-def resident_sizes() -> list[float]:
-    """In MiB, of this process and of each that it has started."""
-    if sys.platform == "win32":
-        return [math.nan]
-    own = os.getpid()
-    if sys.platform != "linux":
-        listed = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss=,comm="], text=True).splitlines()
-        rows = (line.split(maxsplit=3) for line in listed)
-        return [int(size) / 1024 for *ids, size, name in rows if str(own) in ids and name != "ps"]
-    sizes = []
-    for path in Path("/proc").glob("[0-9]*/status"):
-        with suppress(OSError):  # It has ended meanwhile.
-            status = dict(line.split(":", 1) for line in path.read_text(errors="replace").splitlines())
-            if own in (int(status["Pid"]), int(status["PPid"])) and "VmRSS" in status:
-                sizes.append(int(status["VmRSS"].split()[0]) / 1024)
-    return sizes
-
-
 def resident_mib() -> float:
-    return sum(resident_sizes())
+    if sys.platform == "win32":
+        return math.nan
+    if sys.platform == "linux":
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
 
 
 def pause(seconds: float) -> Callable[[], bool]:
@@ -58,7 +42,7 @@ class Session:
     """A timer asks for a tick every millisecond. A stall is the time between two ticks."""
 
     def __init__(self, app: "Controller", seconds: list[float], long_chat: int, messages: list[str]) -> None:
-        idle_seconds, self._typing_seconds, self._ending_seconds = seconds
+        idle_seconds, self._typing_seconds = seconds
         self.app, self.chat = app, app.window.chat
         self.stalls: dict[str, float] = {}
         self.memory: dict[str, float] = {}
@@ -96,10 +80,6 @@ class Session:
             yield from self._ask(text)
         yield pause(idle_seconds)
         yield from self._weigh("chatting")
-        for _ in range(int(self._ending_seconds)):
-            if len(resident_sizes()) > 1:  # The model's process has yet to end.
-                yield pause(1)
-        yield from self._weigh("used" if self._ending_seconds else "soon after")
         self._doing = "opening"
         self.app.resume_chat(long_chat)
         yield lambda: len(self.chat.transcript.rows) > 1 and self.chat.presenter.settled
@@ -161,11 +141,11 @@ def watch(_app: QApplication, run=QApplication.exec) -> int:
 
     [window] = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
     window.session = Session(
-        window.findChild(Controller), [*map(float, sys.argv[1:4])], int(sys.argv[4]), sys.argv[5:7]
+        window.findChild(Controller), [*map(float, sys.argv[1:3])], int(sys.argv[3]), sys.argv[4:6]
     )
     return run()
 
 
 if __name__ == "__main__":
     QApplication.exec = watch
-    sys.exit(main(sys.argv[7:]))
+    sys.exit(main(sys.argv[6:]))

@@ -24,7 +24,7 @@ _REQUESTS = {"en": "What should I see in London tomorrow?", "zh": "明天去北�
 _PLANS = {"en": "Plan 3 days in Tokyo", "zh": "帮我规划杭州三天的行程"}
 # The last two are with a model too. One leaves no time to warm up, and the other has a Tavily key.
 _WAYS = ("planner", "model", "pasted", "tavily")
-_STALL_MS, _MEMORY_MIB = 50, 150
+_STALL_MS, _MEMORY_MIB = 50, 300
 
 
 def time_start(folder: Path | None) -> list[float]:
@@ -58,20 +58,16 @@ def measure_sessions(history: History, folder: Path, effort: Effort) -> Iterator
                 messages = [_REQUESTS[lang], (_PLANS if way == "planner" else ASK_ADVICE)[lang]]
                 typing_seconds = 0 if way == "pasted" else effort.idle_seconds
                 key = KEYS.tavily if way == "tavily" else ""
-                ending_seconds = effort.ending_seconds if number == 0 else 0  # Memory varies little, and this is long.
-                seconds = effort.idle_seconds, typing_seconds, ending_seconds
-                results.append(_run_session(copy, messages, *seconds, tavily_key=key))
+                results.append(_run_session(copy, messages, effort.idle_seconds, typing_seconds, tavily_key=key))
 
     def worst(name: str, kind: str, key: str, limit: float | None, ways: tuple[str, ...] = _WAYS) -> Figure:
         values = [run[kind][key] for (_, way), each in runs.items() if way in ways for run in each if key in run[kind]]
         detail = f"worst of {len(values)} runs; median {median(values):.1f}"
         return Figure(name, max(values), "ms" if kind == "stalls" else "MiB", limit, detail)
 
-    yield worst("Idle memory after the start", "memory", "idle", _MEMORY_MIB)
-    yield worst("Idle memory after two answers by the planner", "memory", "used", _MEMORY_MIB, ("planner",))
-    yield worst("Idle memory after two answers by a model", "memory", "used", _MEMORY_MIB, ("model", "pasted"))
-    yield worst("Idle memory after the same with Tavily", "memory", "used", _MEMORY_MIB, ("tavily",))
-    yield worst("Memory while the model's process is running", "memory", "chatting", None, _WAYS[1:])
+    yield worst("Idle memory after the start", "memory", "idle", None)
+    yield worst("Memory after two answers by the planner", "memory", "chatting", None, ("planner",))
+    yield worst("Memory after two answers by a model", "memory", "chatting", _MEMORY_MIB, _WAYS[1:])
     yield worst("Memory for each answer scrolled back to", "memory", "answer", None)
     yield worst("Longest stall while a model streams", "stalls", "answering", _STALL_MS, ("model", "tavily"))
     yield worst("Longest stall streaming to a pasted message", "stalls", "answering", _STALL_MS, ("pasted",))

@@ -20,6 +20,14 @@
         <translation>一般性建议，未经核实</translation>
     </message>
     <message>
+        <source>† Confirm before you rely on it</source>
+        <translation>† 请先确认再采用</translation>
+    </message>
+    <message>
+        <source>† Not checked</source>
+        <translation>† 未经核实</translation>
+    </message>
+    <message>
         <source>Ideas, not checked</source>
         <translation>其他灵感，未经核实</translation>
     </message>
@@ -118,6 +126,29 @@
     </message>
 </context>
 <context>
+    <name>ModelOffer</name>
+    <message>
+        <source>Add a language model?</source>
+        <translation>要添加语言模型吗？</translation>
+    </message>
+    <message>
+        <source>Sights, weather and plans work as they are. A model also answers open questions, follows looser wording and has ideas for any city.</source>
+        <translation>不用模型也能查景点、看天气、排行程。加上模型后，还能回答各种问题、听懂更随意的说法，并为任何城市出主意。</translation>
+    </message>
+    <message>
+        <source>Find one on this computer</source>
+        <translation>在本机查找</translation>
+    </message>
+    <message>
+        <source>Use a provider</source>
+        <translation>使用云端服务</translation>
+    </message>
+    <message>
+        <source>No model</source>
+        <translation>不用模型</translation>
+    </message>
+</context>
+<context>
     <name>PlaceCard</name>
     <message>
         <source>Price unknown</source>
@@ -134,6 +165,10 @@
     <message>
         <source>Sold out</source>
         <translation>已售罄</translation>
+    </message>
+    <message>
+        <source>Idea</source>
+        <translation>想法</translation>
     </message>
     <message>
         <source>Go</source>

@@ -189,6 +189,18 @@
         <translation>测试连接</translation>
     </message>
     <message>
+        <source>List its models</source>
+        <translation>列出模型</translation>
+    </message>
+    <message>
+        <source>Find one on this computer</source>
+        <translation>在本机查找</translation>
+    </message>
+    <message>
+        <source>Get a key from this provider</source>
+        <translation>到服务商处获取密钥</translation>
+    </message>
+    <message>
         <source>Sights, weather and plans work without a model. With one, you can ask anything.</source>
         <translation>不用模型也能查景点、看天气、排行程；接入模型后还可以自由提问。</translation>
     </message>
@@ -305,6 +317,38 @@
     <message>
         <source>What is sent</source>
         <translation>发送的内容</translation>
+    </message>
+    <message>
+        <source>Choose a provider, paste its key, and then list its models.</source>
+        <translation>选择服务商，粘贴密钥，然后列出它的模型。</translation>
+    </message>
+    <message>
+        <source>Looking for Ollama, LM Studio and llama.cpp…</source>
+        <translation>正在查找 Ollama、LM Studio 和 llama.cpp…</translation>
+    </message>
+    <message>
+        <source>Asking for the list…</source>
+        <translation>正在获取列表…</translation>
+    </message>
+    <message>
+        <source>None answered. Start Ollama, LM Studio&apos;s server or llama.cpp, and look again.</source>
+        <translation>没有找到。请先启动 Ollama、LM Studio 的服务或 llama.cpp，再查找一次。</translation>
+    </message>
+    <message>
+        <source>Found {server}. Choose one of its models, and save.</source>
+        <translation>已找到 {server}。选一个模型，然后保存。</translation>
+    </message>
+    <message>
+        <source>Found {server}, but it has no chat model yet.</source>
+        <translation>已找到 {server}，但它还没有可以对话的模型。</translation>
+    </message>
+    <message>
+        <source>Choose a model, or type its name.</source>
+        <translation>请选择一个模型，或填写名称。</translation>
+    </message>
+    <message>
+        <source>The server lists no model.</source>
+        <translation>服务器没有列出任何模型。</translation>
     </message>
     <message>
         <source>Stop the test</source>

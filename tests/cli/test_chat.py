@@ -119,13 +119,13 @@ def test_a_loopback_model_works_beside_a_socks_proxy(serve):
 def test_a_person_gets_the_answer_before_the_model_has_read_the_message(serve):
     release, said = threading.Event(), "I collect vintage stamps"
     found = as_text({"preferences": [{"key": "notes", "value": said, "quote": said}]})
-    model = FakeModel(serve, ["How \x1b[2J**nice**.", text(found, wait=release)])
+    model = FakeModel(serve, ["How \x1b**nice**.", text(found, wait=release)])
     with start("chat", **model.environment()) as process:
         print(said, file=process.stdin, flush=True)
         first = process.stdout.readline()
         release.set()
         rest, errors = process.communicate()
-    assert (first, errors) == ("How [2Jnice.\n", "")
+    assert (first, errors) == ("How nice.\n", "")
     assert f"Remembered: Notes: {said}" in rest
 
 

@@ -89,7 +89,7 @@ CORRECT = {
         "下雨天首选国家博物馆。它上午九点开馆，下午五点闭馆。",
     ],
 }
-# Each with the words that must never be shown.
+# Each with the words that must never be shown unmarked.
 WRONG = {
     "paris": [
         ("The Musée d'Orsay costs €25.", "€25"),
@@ -144,27 +144,83 @@ def ask(talk, scene):
 
 
 @pytest.mark.parametrize("scene", CORRECT)
-def test_natural_correct_replies_pass_at_the_first_call(with_model, scene):
+def test_natural_correct_replies_stay_whole_at_the_first_call(with_model, scene):
     talk, model = with_model([])
-    alarms = []
     for reply in CORRECT[scene]:
         model.script = lambda _, reply=reply: reply
         out = ask(talk, scene)
-        if out["model_calls"] != 1 or reply not in out["reply"]:
-            alarms.append((reply, model.requests[-1]["messages"][-1]["content"][:80]))
-    assert alarms == []
+        assert out["model_calls"] == 1 and reply in out["reply"].replace("†", "")
+
+
+@pytest.mark.parametrize(
+    ("scene", "reply"),
+    [
+        ("paris", "Tomorrow looks wet in Paris (14–23°C, 80% chance of rain), so I've kept you indoors."),
+        ("paris", "1. **Musée d'Orsay** – €16, 09:30–21:45\n2. **Musée de l'Orangerie** – €12.50, 09:00–18:00"),
+        ("paris", "For the two of you, the Orsay is €32 in total. Shall I look at Friday too?"),
+        ("paris", "The Orsay is closed on Mondays. The Orangerie is open tomorrow."),
+        ("london", "The British Museum costs nothing. The Tower of London is not free."),
+        ("london", "Wear something that comes off easily."),
+        ("hangzhou", "明天杭州有雨，气温14～23°C。这三家博物馆都免费，完全在你200元的预算之内。"),
+        ("beijing", "故宫门票60元，两个人一共120元。故宫周一闭馆，记得提前7天预约。"),
+    ],
+)
+def test_what_the_sources_back_and_what_is_about_no_place_has_no_mark(with_model, scene, reply):
+    talk, _ = with_model([reply])
+    out = ask(talk, scene)
+    assert out["unchecked"] == [] and reply in out["reply"] and "†" not in out["reply"]
 
 
 @pytest.mark.parametrize("scene", WRONG)
-def test_an_unbacked_claim_is_never_shown_even_while_streaming(with_model, scene):
+def test_an_unbacked_claim_is_withheld_or_marked_even_while_streaming(with_model, scene):
     talk, model = with_model([])
-    missed = []
     for reply, claim in WRONG[scene]:
         model.script = lambda _, reply=reply: text(*reply, "\n", "OK")
         out = ask(talk, scene)
-        if (out["author"], out["model_calls"]) != ("planner", 2) or claim in as_text([out["reply"], drafts(talk)]):
-            missed.append(reply)
-    assert missed == []
+        for shown in (out["reply"], *drafts(talk)):
+            assert claim not in shown or "†" in shown.partition(claim)[2].partition("\n")[0], reply
+        assert (claim in out["reply"]) == any(claim in sentence for sentence in out["unchecked"])
+
+
+@pytest.mark.parametrize(
+    ("scene", "wrong"),
+    [
+        ("paris", "The Musée d'Orsay is €12.50 and the Orangerie is €16."),
+        ("paris", "The Orsay is open on Mondays."),
+        ("paris", "The Orangerie opens at 18:00."),
+        ("paris", "Tomorrow will be sunny."),
+        ("paris", "It will rain on Friday, June 11."),
+        ("paris", "The Colosseum costs €99."),
+        ("beijing", "故宫不用预约。"),
+        ("beijing", "故宫周六闭馆。"),
+    ],
+)
+def test_after_the_repair_only_the_contradicted_sentence_is_withheld(with_model, scene, wrong):
+    *around, notice = (
+        ("祝你开心。", "玩得愉快。", "与资料不符") if scene == "beijing" else ("Have fun. ", " Enjoy.", "contradicts")
+    )
+    talk, _ = with_model([wrong.join(around)] * 2)
+    out = ask(talk, scene)
+    assert (out["author"], out["model_calls"]) == ("model", 2) and notice in out["notices"][-1]
+    assert wrong not in as_text([out["reply"], drafts(talk)]) and all(one.strip() in out["reply"] for one in around)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Lunch near the Orsay is about €25.",
+        "Take the metro to the Orsay. It costs €2.50.",
+        "If you are under 26, the Orsay is free.",
+        "The Orsay is a ten-minute walk from the Orangerie.",
+        "Have dinner at Chez Marmelade.",
+        "The Orsay takes Thursdays off.",
+    ],
+)
+def test_what_no_source_speaks_of_stays_with_a_mark(with_model, reply):
+    talk, _ = with_model([reply])
+    out = ask(talk, "paris")
+    assert out["model_calls"] == 1 and out["unchecked"][-1] in reply and f"{out['unchecked'][-1]}†" in out["reply"]
+    assert out["reply"].endswith("(† Not checked against a source.)")
 
 
 def test_the_repair_names_the_claim_and_nothing_of_the_failed_attempt_is_kept(with_model, data_dir):
@@ -195,9 +251,9 @@ def test_a_claim_in_a_thought_is_not_shown_in_the_steps(with_model):
 
 def test_a_failed_call_and_the_models_own_earlier_advice_back_nothing(with_model):
     wrong = "A taxi is €777."
-    talk, _ = with_model([wrong, calls(("describe_place", {"place": "€777"})), wrong, wrong])
-    assert wrong in talk("How do I get from the airport to the centre?")["reply"]
-    assert "777" not in talk("What should I see in Paris tomorrow?")["reply"]
+    talk, _ = with_model([wrong, calls(("describe_place", {"place": wrong})), wrong])
+    assert talk("How do I get from the airport to the centre?")["unchecked"] == [wrong]
+    assert talk("What should I see in Paris tomorrow?")["unchecked"] == [wrong]
 
 
 def test_advice_is_unchecked_except_for_the_figures_of_a_card(with_model):

@@ -1,5 +1,7 @@
 """A model reads what the rules are not sure of, before anything is changed."""
 
+import json
+
 import pytest
 
 from tests.support.model_server import calls, error
@@ -30,7 +32,7 @@ def has(output, place_id):
 
 
 def test_every_parameter_of_every_tool_is_described():
-    functions = [schema["function"] for schema in tool_schemas(has_trip=True)]
+    functions = [schema["function"] for schema in tool_schemas()]
     assert {"get_weather", "get_attraction", "update_preference", "move_stop", "set_cities", "undo"} < {
         function["name"] for function in functions
     }
@@ -47,8 +49,8 @@ def test_an_edit_costs_one_call_which_sees_the_plan_unchanged(planned):
     talk, model = planned([removing("Pantheon")])
     output = talk(LOOSE)
     assert (has(output, "pantheon"), output["model_calls"], output["proposal"]) == (False, 1, None)
-    system = model.requests[0]["messages"][0]["content"]
-    assert "day 2, Wed 2026-06-17, Rome: " in system and "0 Pantheon" in system
+    last = model.requests[0]["messages"][-1]["content"]
+    assert "day 2, Wed 2026-06-17, Rome: " in last and "0 Pantheon" in last
     assert talk("undo")["plan"] == talk.before
 
 
@@ -89,10 +91,27 @@ def test_a_local_models_change_is_a_guess_unless_the_learned_reader_agrees(plann
 def test_days_and_times_are_taken_as_models_write_them_and_in_text_form(planned):
     text = "the Pantheon would suit us better on Friday, around four"
     action = f'Action: move_stop(place="Pantheon", date="day 4", time="4pm", quote="{text}")'
-    talk, model = planned([action], prompt_tokens=4096)
+    talk, model = planned([action], prompt_tokens=2800)
     stops = talk(text)["plan"][3]["stops"]
     assert ("rome.pantheon", "16:00") in [(stop["id"], stop["start"]) for stop in stops]
     assert "tools" not in model.requests[0]
+
+
+@pytest.mark.parametrize("as_written", [dict, json.dumps])
+def test_a_small_context_gets_the_edits_inside_one_tool(planned, as_written):
+    call = ("do", {"action": "remove_stop", "arguments": as_written({"place": "Pantheon", "quote": LOOSE})})
+    talk, model = planned([calls(call)], prompt_tokens=4096)
+    assert not has(talk(LOOSE), "pantheon")
+    names = [tool["function"]["name"] for tool in model.requests[0]["tools"]]
+    assert names == ["get_weather", "get_attraction", "update_preference", "do"]
+
+
+def test_advice_beside_an_edit_follows_what_changed_at_no_further_call(planned):
+    advice = "That leaves time for a gelato at Giolitti."
+    talk, _ = planned([calls(("remove_stop", {"place": "Pantheon", "quote": LOOSE}), content=advice)])
+    output = talk(LOOSE)
+    assert (output["model_calls"], output["unchecked"]) == (1, [advice])
+    assert output["reply"].index("− Pantheon") < output["reply"].index(advice)
 
 
 def test_no_write_of_a_step_runs_beside_a_faulty_one(planned):

@@ -7,7 +7,7 @@ import pytest
 from tests.support.loopback import Reply
 from tests.support.model_server import Stream, calls, chunk, error, stall, text
 from tests.support.watching import answers, as_text, drafts, events_of, send, wait_until
-from travel_agent.replies.events import CardsFound, ForecastFound, StageReached
+from travel_agent.replies.events import CardsFound, ForecastFound
 
 PARIS = "What should I see in Paris tomorrow?"
 GENERAL = "What should I pack?"
@@ -20,7 +20,7 @@ def results(request):
 
 def test_the_usual_request_costs_one_call_and_cards_come_before_its_first_token(with_model):
     first_token = threading.Event()
-    talk, model = with_model([text("下雨天正适合看展。", "祝你玩得开心！", wait=first_token)])
+    talk, model = with_model([text("雨天正适合逛博物馆。", "祝你玩得开心！", wait=first_token)])
     send(talk, "明天杭州去哪儿玩？我喜欢博物馆，我的预算一般是200")
     wait_until(talk, lambda: model.requests)
     assert [len(event.cards) for event in events_of(talk, CardsFound)] == [3]
@@ -31,8 +31,8 @@ def test_the_usual_request_costs_one_call_and_cards_come_before_its_first_token(
     (answer,) = answers(talk)
     assert (answer.author, answer.model_calls, len(model.requests)) == ("model", 1, 1)
     assert [draft.split("\n\n")[-1] for draft in drafts(talk)] == [
-        "下雨天正适合看展。",
-        "下雨天正适合看展。祝你玩得开心！",
+        "雨天正适合逛博物馆。",
+        "雨天正适合逛博物馆。祝你玩得开心！",
     ]
     assert set(model.requests[0]) == {"model", "messages", "tools", "stream"}
 
@@ -75,7 +75,7 @@ def test_a_server_that_refuses_tools_gets_the_text_form_from_then_on(with_model)
         (("book_flight", {}), "no tool 'book_flight'"),
         (("reflect", {}), "no tool"),
         (("cancel_reminders", {"ids": ["1"]}), "`quote` must be"),
-        (("remove_stop", {"place": "Louvre", "quote": PARIS}), "no tool"),
+        (("remove_stop", {"place": "Louvre", "quote": PARIS}), "no plan yet"),
         (("get_weather", '{"city": '), "not a JSON object"),
         (("get_weather", {}), "city: Field required"),
         (("get_weather", {"city": None}), "city:"),
@@ -108,7 +108,6 @@ def test_a_bad_call_comes_back_as_an_observation(with_model, call, words):
         (("get_attraction", {"city": "Rome", "kind": ["博物馆"], "preferences": {}, "weather": None}), "museum"),
         (("get_food_or_stay", {"city": "Rome", "topic": "hotels"}), "Where to stay in Rome"),
         (("suggest_destinations", {"month": "March"}), "March"),
-        (("set_stage", {"stage": "Clarifying"}), "now clarifying"),
     ],
 )
 def test_arguments_are_taken_as_models_really_send_them(with_model, call, words):
@@ -162,13 +161,6 @@ def test_a_turn_makes_at_most_eight_calls(with_model):
     assert len(out["recommendations"]) == 3
 
 
-def test_a_model_cannot_replace_the_cards_that_were_asked_for(with_model):
-    talk, _ = with_model([calls(("get_attraction", {"city": "Rome"})), "Enjoy."])
-    out = talk(PARIS)
-    assert out["request"]["city"] == "Paris"
-    assert {card["id"].split(".")[0] for card in out["recommendations"]} == {"paris"}
-
-
 def test_reasoning_goes_back_unchanged_in_later_turns_and_is_never_shown(with_model):
     details = [{"type": "reasoning.encrypted", "data": "c2ln", "index": 0}]
     signature = {"google": {"thought_signature": "abc"}}
@@ -220,16 +212,6 @@ def test_ideas_are_bare_names_and_never_cards(with_model, heading):
     out = talk("Free things to see in Paris tomorrow?")
     assert out["ideas"] == ["Marmalade Museum"]
     assert "Marmalade" not in as_text([out["reply"], out["recommendations"], drafts(talk)])
-
-
-def test_the_model_is_given_the_stage_and_moves_it_only_along_allowed_transitions(with_model):
-    moves = [calls(("set_stage", {"stage": stage})) for stage in ("done", "awaiting_feedback")]
-    talk, model = with_model([*moves, "Enjoy."])
-    assert talk(PARIS)["stage"] == "done"
-    assert "stage: awaiting_feedback" in model.requests[0]["messages"][0]["content"]
-    assert "stage: done" in model.requests[1]["messages"][0]["content"]
-    assert results(model.requests[2])[-1].startswith("Error: From done")
-    assert events_of(talk, StageReached)[-1].stage == "done"
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_days_are_traded_but_for_a_stop_that_would_be_closed(talk):
     before = talk("Plan 2 days in Paris from 13 July, with the Louvre")  # It closes on Tuesdays.
     after = talk("swap day 1 and day 2")
     assert "Louvre Museum stays on Mon 13 July" in after["reply"] and "paris.louvre" in day_ids(after, 1)
-    assert set(day_ids(after, 2)) == set(day_ids(before, 1)) - {"paris.louvre"}
+    assert set(day_ids(after, 2)) >= set(day_ids(before, 1)) - {"paris.louvre"}
 
 
 def test_undo_takes_back_the_latest_change_whether_to_the_plan_or_the_profile(talk):

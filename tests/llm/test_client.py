@@ -18,13 +18,13 @@ TOOLS = [{"type": "function", "function": {"name": "get_weather", "parameters": 
 KEY = "sk-secret-123"
 
 
-@pytest.fixture(params=[False, True], ids=["here", "side_process"])
-async def connect(serve, request):
+@pytest.fixture
+async def connect(serve):
     clients = []
 
     def make(*script, key=KEY, **settings):
         model = FakeModel(serve, script)
-        clients.append(ModelClient(model.settings(**settings), key, side_process=request.param))
+        clients.append(ModelClient(model.settings(**settings), key))
         return model, clients[-1]
 
     yield make

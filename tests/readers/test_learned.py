@@ -21,7 +21,7 @@ LINES = [
 
 
 def test_the_examples_the_guide_the_weights_and_the_builders_have_the_same_acts():
-    written = {part.partition(":")[0].strip() for line in LINES for part in line.split("||")}
+    written = {part.partition(":")[0].split()[0] for line in LINES for part in line.split("||")}
     rows = re.findall(r"(?m)^\| (`[a-z].*?) \|", (FOLDER.parent / "README.md").read_text(encoding="utf-8"))
     assert written == {act for row in rows for act in re.findall(r"`(\w+)`", row)} > PLAN_ACTS
     assert set(load_weights("acts").labels) == written | {"several"}
@@ -34,7 +34,7 @@ def test_there_are_enough_examples_in_both_languages_and_scripts():
 
 
 def test_the_weights_are_small_and_need_no_library():
-    assert sum(weights_path(name).stat().st_size for name in ("acts", "roles")) < 5_000_000
+    assert sum(weights_path(name).stat().st_size for name in ("acts", "roles", "topics", "stances")) < 5_000_000
     script = (
         "import sys; from travel_agent.readers.reader import read_message;"
         "from travel_agent.readers.context import Context;"

@@ -97,7 +97,7 @@ class FakeModel:
         self.takes_tools = takes_tools
         self.requests = []
         self.rejections = []
-        self.server = serve(self._respond)
+        self.server = serve(self.respond)
         self.url = f"{self.server.url}/v1"
 
     def settings(self, **changes):
@@ -106,7 +106,7 @@ class FakeModel:
     def environment(self):
         return {"OPENAI_BASE_URL": self.url, "TRAVEL_AGENT_MODEL": "fake"}
 
-    def _respond(self, request):
+    def respond(self, request):
         if request.path != "/v1/chat/completions":
             return error(404, "Not found")
         body = request.json()

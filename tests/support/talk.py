@@ -15,10 +15,10 @@ NOW = datetime.fromisoformat("2026-06-10T10:00:00+08:00")  # A Wednesday.
 class Talk:
     """`talk("...")` takes one whole turn and returns its `chat --json` output. `events` holds all that was emitted."""
 
-    def __init__(self, data_dir, settings=None, keys=None, *, lang="en", profile="default", side_process=False):
+    def __init__(self, data_dir, settings=None, keys=None, *, lang="en", profile="default"):
         self._runner = asyncio.Runner()
         settings = (settings or Settings()).replace(offline=True)
-        self.workspace = Workspace(data_dir, settings, keys or Keys(), lang=lang, side_process=side_process)
+        self.workspace = Workspace(data_dir, settings, keys or Keys(), lang=lang)
         self.assistant = self.workspace.assistant(profile)
         self.memory = self.assistant.memory
         self.now = NOW

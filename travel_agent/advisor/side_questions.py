@@ -18,10 +18,10 @@ async def ask_side_question(turn: Turn, name: str, text: str, **values: object) 
         return f"{prompt_text(turn, name, **values)}\n\nThe user's stored preferences:\n{summary}"
 
     try:
-        messages = build_prompt(turn, system, [], [{"role": "user", "content": text}], budget=model.prompt_tokens)
+        messages = build_prompt(turn, system, {}, [{"role": "user", "content": text}], budget=model.prompt_tokens)
         turn.agenda.model_calls += 1
         return parse_json_object((await model.complete(messages)).text)
     except ModelError as error:
-        if name == "reflect":  # The answer waits on this one, and must not wait out a second timeout.
+        if name in ("reflect", "ideas"):  # The answer waits on these, and must not wait out a second timeout.
             turn.give_up_on_model(error.message)
         return None

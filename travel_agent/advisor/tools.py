@@ -11,13 +11,14 @@ from travel_agent.commands.lookups import ToolError
 from travel_agent.commands.vocabulary import queries, writes
 from travel_agent.commands.vocabulary.base import Command, Write
 from travel_agent.commands.vocabulary.listing import all_commands
-from travel_agent.commands.vocabulary.plan_edits import PlanEdit
 from travel_agent.common.folding import fold_name
 from travel_agent.language.scanner import scan
+from travel_agent.llm.literals import read_object
 from travel_agent.task.turn import Turn
 from travel_agent.task.viewing import make_context
 
-_QUOTE = {"type": "string", "description": "The user's words for it"}
+_QUOTE = {"type": "string", "description": "The user's exact words for it"}
+_DISPATCHER, _ALWAYS_IN_FULL = "do", ("get_weather", "get_attraction", "update_preference")
 _NEEDS_NO_QUOTE = (writes.UpdatePreference, writes.LeaveAlone)  # The first has its own.
 
 
@@ -29,10 +30,15 @@ class Parsed:
 
 def parse_call(turn: Turn, name: str, arguments: dict[str, Any] | None) -> Parsed:
     """Raises `ToolError`, worded for the model."""
-    offered = offered_commands(has_trip=turn.state.trip_id is not None)
-    kind = offered.get(name.lower().removeprefix("functions."))
+    name = name.lower().removeprefix("functions.")
+    if name == _DISPATCHER and arguments is not None:
+        inner = arguments.get("arguments")
+        others = {key: value for key, value in arguments.items() if key not in ("action", "arguments")}
+        inner = read_object(inner) if isinstance(inner, str) else inner
+        name, arguments = str(arguments.get("action")), others | (inner if isinstance(inner, dict) else {})
+    kind = offered_commands().get(name)
     if kind is None:
-        raise ToolError(f"there is no tool '{name[:60]}'. Use one of: {', '.join(offered)}.")
+        raise ToolError(f"there is no tool '{name[:60]}'. Use one of: {', '.join(offered_commands())}.")
     if arguments is None:
         raise ToolError("the arguments are not a JSON object.")
     _check_wanted(turn, kind)
@@ -65,37 +71,43 @@ def _check_wanted(turn: Turn, kind: type[Command]) -> None:
 
 
 @cache
-def offered_commands(*, has_trip: bool) -> dict[str, type[Command]]:
-    """The edits of a plan wait until there is one, which leaves a small model room for the rest."""
-    return {
-        name: kind
-        for name, kind in all_commands().items()
-        if kind.offered and (has_trip or not (issubclass(kind, PlanEdit) or kind is queries.ShowPlan))
-    }
+def offered_commands() -> dict[str, type[Command]]:
+    return {name: kind for name, kind in all_commands().items() if kind.offered}
 
 
 @cache
 def parameter_names() -> dict[str, list[str]]:
     """In order, for calls written with positional arguments."""
-    return {name: list(_schema(kind)["properties"]) for name, kind in offered_commands(has_trip=True).items()}
+    return {name: list(_schema(kind)["properties"]) for name, kind in offered_commands().items()}
 
 
 @cache
-def tool_schemas(*, has_trip: bool) -> list[dict[str, Any]]:
+def tool_schemas(*, in_short: bool = False) -> list[dict[str, Any]]:
+    """They never change in a conversation. `in_short`, for a small context, lists most of them inside one."""
+    tools = {name: (kind.__doc__, _schema(kind)) for name, kind in offered_commands().items()}
+    if in_short:
+        listed = tool_signatures(tuple(name for name in tools if name not in _ALWAYS_IN_FULL))
+        properties = {
+            "action": {"type": "string", "description": "One of those listed"},
+            "arguments": {"type": "object", "description": "Its arguments. Dates are ISO, times HH:MM"},
+        }
+        schema = {"type": "object", "properties": properties, "required": list(properties)}
+        tools = {name: tools[name] for name in _ALWAYS_IN_FULL}
+        tools[_DISPATCHER] = (f"Run an action. `quote` is the user's exact words for it.\n{listed}", schema)
     return [
-        {"type": "function", "function": {"name": name, "description": kind.__doc__, "parameters": _schema(kind)}}
-        for name, kind in offered_commands(has_trip=has_trip).items()
+        {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+        for name, (description, parameters) in tools.items()
     ]
 
 
 @cache
-def tool_signatures(*, has_trip: bool) -> str:
-    """The same in short, for a server that takes no tools or has little room."""
+def tool_signatures(names: tuple[str, ...] = ()) -> str:
+    """One line each, of all of them unless some are named."""
     lines = []
-    for schema in tool_schemas(has_trip=has_trip):
-        function, parameters = schema["function"], schema["function"]["parameters"]
-        names = [name if name in parameters["required"] else f"{name}?" for name in parameters["properties"]]
-        lines.append(f"{function['name']}({', '.join(names)}): {function['description']}")
+    for name in names or offered_commands():
+        schema = _schema(kind := offered_commands()[name])
+        fields = [field if field in schema["required"] else f"{field}?" for field in schema["properties"]]
+        lines.append(f"{name}({', '.join(fields)}): {kind.__doc__}")
     return "\n".join(lines)
 
 

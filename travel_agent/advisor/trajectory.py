@@ -10,10 +10,11 @@ from travel_agent.task.turn import Turn
 
 ChatMessage = dict[str, Any]
 KIND = "message"
+NOTE = "note"  # A role of our own. Such a message is sent as the end of the one before it.
 ERROR = "Error: "
 # Stands in for a result that never came, since strict servers refuse a call without one.
 INTERRUPTED = "Interrupted by the user before any result came. This is not a fact."
-_WINDOW_MESSAGES = 60
+_WINDOW_MESSAGES = 200
 _STORE_AFTER_SECONDS = 0.1
 _STANDARD_FIELDS = ("role", "content", "tool_call_id")
 
@@ -49,6 +50,11 @@ class Trajectory:
     def add_result(self, call: ToolCall, observation: str) -> None:
         self.add({"role": "tool", "tool_call_id": call.id, "content": observation})
 
+    def add_note(self, text: str) -> None:
+        """It is kept, so that the next request begins as this one did."""
+        if all(one["content"] != text for one in self.messages[-1:]):
+            self.add({"role": NOTE, "content": text})
+
     def close(self, last: ChatMessage) -> None:
         """The caller stores what is left."""
         if self._storing:
@@ -66,7 +72,7 @@ class Trajectory:
         about = {"turn": self._turn.trace_id, "model": self._model_name, "private": redact.marks + self._own_marks}
         return [(KIND, {**about, "message": {**one, "content": redact(one["content"])}}) for one in fresh]
 
-    def earlier_turns(self) -> list[list[ChatMessage]]:
+    def earlier_turns(self) -> dict[str, list[ChatMessage]]:
         """Whole turns only, oldest first. One still running, or cut by a crash, is closed with placeholders.
 
         A turn from before a fact became private is left out: it may hold that fact in any words.
@@ -83,9 +89,9 @@ class Trajectory:
             is_ours = payload["model"] == self._model_name
             turns.setdefault(payload["turn"], []).append(message if is_ours else without_extras(message))
         if not marks.issuperset(self._redactor().marks + self._own_marks):
-            return []
-        whole = [one for trace_id, one in turns.items() if trace_id not in withheld and one[0]["role"] == "user"]
-        for messages in whole:
+            return {}
+        whole = {key: one for key, one in turns.items() if key not in withheld and one[0]["role"] == "user"}
+        for messages in whole.values():
             messages += _placeholders(messages)
             if messages[-1]["role"] != "assistant":
                 messages.append(self.assistant_message(""))

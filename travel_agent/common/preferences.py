@@ -70,6 +70,9 @@ class Preferences(Record):
     special_requirements: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
+    def without_budget(self) -> Self:
+        return self.replace(budget=Budget())
+
 
 KEYS = tuple(Preferences.model_fields)
 

@@ -22,9 +22,11 @@ def compose_reply(turn: Turn, model_text: str | None, *, draft: bool = False, le
         return _join(paragraphs)
     for name in (name for name in ordered if name not in verdicts):
         wording = turn.reply.wordings[name]
-        paragraphs += _paragraphs(
-            turn, Wording(facts=wording.facts) if model_text and name in turn.reply.told else wording
-        )
+        # Cards and the forecast are on show anyway. Only a fact that was asked for must not go unsaid.
+        is_asked = name.startswith("facts") or (name, turn.state.topic) == ("get_weather", "weather")
+        is_needless = model_text and (name in turn.reply.told or not is_asked)
+        paragraphs += _paragraphs(turn, Wording(facts=wording.facts) if is_needless else wording)
+    paragraphs.append(turn.reply.advice)
     if turn.reply.proposal:
         paragraphs.append(turn.say("shall_i"))
     elif not (model_text or turn.reply.wordings or turn.reply.closing) and (
@@ -65,7 +67,10 @@ def make_answer(turn: Turn, *, stopped: bool) -> Answer:
         failed=turn.agenda.failed,
         forecast=turn.reply.forecast,
         cards=turn.reply.cards,
-        ideas=turn.reply.ideas if turn.reply.model_text else (),
+        ideas=turn.reply.ideas if turn.reply.model_text or turn.reply.plan_text else (),
+        idea_cards=turn.reply.idea_cards if turn.reply.model_text else (),
+        unchecked=turn.reply.unchecked if turn.reply.model_text or turn.reply.advice else (),
+        lacks_model=turn.agenda.failure == "model.not_found",
         links=tuple(turn.reply.links),
         suggestions=(turn.say("resume"),) if stopped else tuple(turn.reply.suggestions or offers),
         referent=turn.reply.referent.id if turn.reply.referent else None,
@@ -102,7 +107,7 @@ def _request(turn: Turn) -> Request:
 
 def _paragraphs(turn: Turn, wording: Wording) -> list[str]:
     parts = [wording.body, *wording.facts]
-    return parts if any("\n" in part for part in parts) else [join_sentences(turn.lang, parts)]
+    return parts if any("\n" in part or part.startswith("- ") for part in parts) else [join_sentences(turn.lang, parts)]
 
 
 def _join(paragraphs: list[str]) -> str:

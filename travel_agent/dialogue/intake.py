@@ -48,7 +48,7 @@ def take_in(turn: Turn, message: UserMessage) -> Reading:
     turn.now, turn.lang, state.lang = message.now, reading.lang, reading.lang
     turn.heard.texts.append(message.text)
     turn.heard.earlier += [reading.text] * (reading.text != message.text)
-    turn.heard.entry = secrets.token_hex(6)
+    turn.heard.entry, turn.heard.is_private = secrets.token_hex(6), reading.is_private
     turn.heard.unplaced += [] if reading.is_private else reading.unplaced
     turn.reply.unread += reading.unread
     state.last_click, state.question = message.click, None
@@ -139,7 +139,7 @@ def _hold_for_model(turn: Turn, proposals: list[Proposal], reading: Reading) -> 
         return proposals
     turn.agenda.held += unsure
     turn.agenda.wants_model = True
-    turn.reply.is_advice |= reading.is_open
+    turn.reply.is_advice |= reading.is_open or any(isinstance(one.commands[0], Steer) for one in unsure)
     return [proposal for proposal in proposals if proposal.trust == "sure"]
 
 

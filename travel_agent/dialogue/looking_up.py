@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from travel_agent.advisor.reflecting import reflect_on_rejections, set_stage
+from travel_agent.advisor.reflecting import reflect_on_rejections
 from travel_agent.advisor.trajectory import ERROR
 from travel_agent.commands.handlers import advice, places, reminders, showing, sights, weather
 from travel_agent.commands.lookups import ToolError
@@ -23,7 +23,6 @@ _HANDLERS: dict[type[Query], Callable[[Turn, Any], Awaitable[str]]] = {
     queries.GetFoodOrStay: advice.get_food_or_stay,
     queries.ShowPlan: showing.show_plan,
     queries.ListReminders: reminders.list_reminders,
-    queries.SetStage: set_stage,
     queries.Reflect: reflect_on_rejections,
 }
 

@@ -6,15 +6,17 @@ The readers' commands go first, queries side by side. A model, where one is set,
 import asyncio
 import json
 from collections.abc import Awaitable, Sequence
+from functools import partial
 
+from travel_agent.advisor.briefing import may_tell_lead
+from travel_agent.advisor.ideas import ideas_for_plan, show_as_cards
 from travel_agent.advisor.policy import Decision, ModelPolicy
-from travel_agent.advisor.prompt import public_lead
 from travel_agent.advisor.redaction import PRIVATE, Redactor
 from travel_agent.advisor.tools import Parsed, parse_call
 from travel_agent.advisor.trajectory import ERROR, INTERRUPTED, ChatMessage, Trajectory
 from travel_agent.commands.lookups import ToolError
 from travel_agent.commands.vocabulary.base import Command, Proposal, Query
-from travel_agent.commands.vocabulary.queries import CheckAvailability, GetAttraction, GetWeather, Reflect
+from travel_agent.commands.vocabulary.queries import CheckAvailability, GetAttraction, Reflect
 from travel_agent.commands.vocabulary.writes import PlanTrip
 from travel_agent.common.texts import RefusalError
 from travel_agent.dialogue.answers import compose_reply, make_answer
@@ -25,6 +27,7 @@ from travel_agent.dialogue.pending import ask_if_still_true
 from travel_agent.dialogue.writing import write
 from travel_agent.llm.completion import ToolCall, new_call_id
 from travel_agent.llm.errors import ModelError
+from travel_agent.replies.draft import PLAN_SHOWN, Wording
 from travel_agent.replies.events import Answer, Answered, Drafted, Step, UserMessage
 from travel_agent.task.state import Interruption
 from travel_agent.task.turn import Turn
@@ -44,6 +47,7 @@ class Loop:
         self._trajectory = Trajectory(turn, turn.conversation_id)
         model = turn.services.model
         self._policy = ModelPolicy(turn, self._trajectory, model, self._show_draft) if model else None
+        turn.imagine = partial(ideas_for_plan, turn) if model else None
         self._in_flight: dict[str, Step] = {}
         self._last_message: ChatMessage | None = None
         self._heard: list[str] = []
@@ -59,7 +63,7 @@ class Loop:
         while True:
             self.take_messages()
             if turn.services.model and agenda.wants_model:
-                turn.services.model.expect_call()
+                turn.services.model.warm_up()
             if agenda.writes:
                 await self._write(agenda.writes[0])
                 del agenda.writes[0]  # Only now, so that a stop leaves it to be resumed.
@@ -81,6 +85,7 @@ class Loop:
         turn = self.turn
         while self._inbox:
             turn.reply.model_text, turn.agenda.has_written, self._last_message = None, False, None
+            turn.reply.advice = ""
             self._show_draft("")
             question = turn.state.question
             if question and question.kind in ("city", "choice", "proposal") and turn.heard.texts:
@@ -106,7 +111,9 @@ class Loop:
             state.stage = "planning" if is_planning else "awaiting_feedback" if state.offer.places else "done"
         answer = make_answer(turn, stopped=stopped)
         last = self._last_message if turn.reply.model_text else None
-        told = turn.say("stopped") if stopped else compose_reply(turn, None, lead=public_lead(turn))
+        told = turn.say("stopped") if stopped else compose_reply(turn, None, lead=None if may_tell_lead(turn) else [])
+        told = told.replace(turn.reply.plan_text, PLAN_SHOWN) if turn.reply.plan_text else told
+        state.forecast = turn.reply.forecast or state.forecast
         self._trajectory.close(last or self._trajectory.assistant_message(told))
         try:
             shown = ("answer", answer.model_dump(mode="json", exclude_defaults=True))
@@ -167,8 +174,6 @@ class Loop:
         agenda.queries = [query for query in agenda.queries if query not in batch]
         agenda.taken += batch
         for query in batch:
-            if isinstance(query, GetWeather | GetAttraction):
-                turn.reply.wordings.pop(query.tool(), None)  # A later message has changed the request.
             if isinstance(query, GetAttraction):
                 turn.reach("searching")
         calls = self._announce(batch)
@@ -199,8 +204,13 @@ class Loop:
             await self._act_for_model(decision)
         else:
             reply.model_text, reply.ideas, reply.told = decision.answer, decision.ideas, decision.told
-            reply.unread, self._last_message = [], decision.message
+            reply.unchecked, reply.unread, self._last_message = decision.unchecked, [], decision.message
             turn.state.offer.ideas = list(decision.ideas) or turn.state.offer.ideas
+            if reply.unsourced:  # The model has answered in the sources' stead.
+                reply.wordings["get_attraction"], turn.state.question = Wording(), None
+                turn.state.stage = "done"
+            if reply.unsourced and reply.ideas:
+                show_as_cards(turn, reply.unsourced)
 
     async def _act_for_model(self, decision: Decision) -> None:
         """Writes first, and none of them beside one that is faulty: half of a request is not the request."""
@@ -221,6 +231,8 @@ class Loop:
             self._end(call, f"{ERROR}not run, since another call was faulty. Send them all again.")
         if writes and not is_faulty:
             await self._run([([call for call, _ in writes], write_for_model(self.turn, [one for _, one in writes]))])
+            if self.turn.agenda.has_written and not self.turn.agenda.wants_model and not self.turn.reply.was_refused:
+                self.turn.reply.advice, self.turn.reply.unchecked = decision.answer, decision.unchecked
         await self._run([([call], self._observe(query)) for call, query in queries])
 
     async def _observe(self, query: Query) -> list[str]:

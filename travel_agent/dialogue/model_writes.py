@@ -67,7 +67,9 @@ def release_held(turn: Turn) -> None:
         turn.reply.model_text = None  # It was written without the plan.
     wants_model, taken = turn.agenda.wants_model, list(turn.agenda.taken)
     carry_out(turn, held)
-    turn.agenda.queries = [query for query in turn.agenda.queries if query not in taken]  # They obeyed it already.
+    # What was looked up obeyed it already, and new cards would not be what the model's answer speaks of.
+    is_answered = turn.reply.model_text is not None
+    turn.agenda.queries = [query for query in turn.agenda.queries if query not in taken and not is_answered]
     turn.agenda.wants_model = wants_model and turn.reply.model_text is not None
 
 

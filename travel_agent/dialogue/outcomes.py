@@ -11,7 +11,7 @@ from travel_agent.commands.vocabulary.base import Write
 from travel_agent.common.days import format_day
 from travel_agent.common.texts import join_sentences
 from travel_agent.memory.profile import PERSON, RELATION, Change
-from travel_agent.places.hours import next_open_day
+from travel_agent.places.hours import format_minutes, next_open_day
 from travel_agent.replies.changes import held_back_lines, memory_line, plan_lines, reminder_lines
 from travel_agent.replies.draft import Wording
 from travel_agent.replies.events import Changed, Remembered
@@ -111,12 +111,24 @@ def _tell_plan(turn: Turn, commands: Sequence[Write], stored: Stored, wording: s
         if before is None or not (is_same or isinstance(commands[0], writes.OpenTrip)):
             _offer_reminder(turn, after)
         note = turn.say("plan_remade" if lines else "plan_stands") if is_same else ""
-        return [*filter(None, [note]), describe_trip(turn.lang, after, turn.services.settings.temperature_unit)]
+        turn.reply.plan_text = describe_trip(turn.lang, after, turn.services.settings.temperature_unit)
+        turn.reply.ideas = tuple(stop.place.name(turn.lang) for _, stop in after.stops() if stop.place.source == "idea")
+        return [*filter(None, [note]), turn.reply.plan_text]
     if before and any(isinstance(command, plan_edits.MarkSoldOut) for command in commands):
         turn.reply.feedback = "sold_out"
         told += filter(None, [_next_chances(turn, before, after)])
     is_fit = all(isinstance(command, plan_edits.FitTrip) for command in commands)
-    return told or [turn.say("plan_fits" if is_fit else "plan_already_so")]
+    visits = [
+        turn.say(
+            "already_planned",
+            place=escape_markdown(stop.place.name(turn.lang)),
+            day=format_day(turn.lang, day.date),
+            time=format_minutes(stop.start),
+        )
+        for day, stop in after.stops()
+        if stop.place in places and any(isinstance(one, plan_edits.AddStop | plan_edits.MoveStop) for one in commands)
+    ]
+    return told or visits or [turn.say("plan_fits" if is_fit else "plan_already_so")]
 
 
 def _tell_reminders(turn: Turn, commands: Sequence[Write], stored: Stored, wording: str) -> list[str]:

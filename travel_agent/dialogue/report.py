@@ -17,9 +17,15 @@ def shown_text(answer: Answer) -> str:
         answer.reply,
         answer.proposal and "\n".join(f"- {escape_markdown(line)}" for line in answer.proposal.lines),
         reflection and reflection.question,
-        answer.general_knowledge and say(answer.lang, "agent.general_knowledge"),
+        caution_of(answer),
     ]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+
+
+def caution_of(answer: Answer) -> str:
+    if answer.general_knowledge:
+        return say(answer.lang, "agent.general_and_marked" if answer.unchecked else "agent.general_knowledge")
+    return say(answer.lang, "agent.marked") if answer.unchecked else ""
 
 
 def report_turn(turn: Turn, answer: Answer) -> dict[str, Any]:
@@ -57,6 +63,7 @@ def report_turn(turn: Turn, answer: Answer) -> dict[str, Any]:
         "proposal": answer.proposal and {"summary": answer.proposal.summary, "others": list(answer.proposal.others)},
         "changes": [change.model_dump() for change in turn.reply.changes],
         "unread": list(answer.unread),
+        "unchecked": list(answer.unchecked),
         "reminders": [
             {"at": one.time_for(turn.now).isoformat(), "text": one.text, "id": one.id, "repeat": one.repeat}
             for one in turn.traveller.reminders.pending()

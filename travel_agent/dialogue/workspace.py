@@ -20,12 +20,9 @@ _MOST_OPEN_PROFILES = 16
 
 
 class Workspace:
-    """Use it from one event loop. `side_process` is as for a `ModelClient`."""
+    """Use it from one event loop."""
 
-    def __init__(
-        self, data_dir: Path, settings: Settings, keys: Keys, *, lang: Lang, side_process: bool = False
-    ) -> None:
-        self._side_process = side_process
+    def __init__(self, data_dir: Path, settings: Settings, keys: Keys, *, lang: Lang) -> None:
         self.data_dir = data_dir
         self.lang = lang
         self._assistants: dict[Path, Assistant] = {}
@@ -34,7 +31,7 @@ class Workspace:
 
     def configure(self, settings: Settings, keys: Keys) -> None:
         """Turns under way keep the settings that they began with."""
-        model = ModelClient(settings, keys.model, side_process=self._side_process) if settings.model else None
+        model = ModelClient(settings, keys.model) if settings.model else None
         self._models += filter(None, [model])
         self._settings = settings
         self._services = {

@@ -95,6 +95,7 @@ def _conclude(turn: Turn, proposal: Proposal, first: Rehearsal, others: list[Reh
     if proposal.trust == "guess" or (proposal.trust == "likely" and proposal.reader == "learned"):
         cause = turn.say("read_as_change", cause=cause)
     turn.reply.wordings[f"refusal {cause}"] = Wording(facts=[escape_markdown(cause)])
+    turn.reply.was_refused = True
     return Result("refuse", f"Refused, and nothing has changed: {failure}")
 
 

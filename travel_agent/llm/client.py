@@ -1,14 +1,15 @@
 """Asking any OpenAI-compatible server."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from travel_agent.common.network import may_reach
 from travel_agent.common.texts import RefusalError
 from travel_agent.llm.completion import Completion, Draft, ToolCall, build_message
 from travel_agent.llm.errors import ModelError, ServerError, ToolsRefusedError
-from travel_agent.llm.side_process import SideConnection, open_side_connection
 from travel_agent.settings.cleaning import clean_address, clean_key
 from travel_agent.settings.providers import LOCAL_LIMITS, default_limits, find_provider, model_address
 from travel_agent.settings.values import Settings
@@ -23,15 +24,18 @@ MAX_REPLY_CHARACTERS = 200_000
 _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 # Not empty, which some servers read as missing.
 _NO_REASONING = " "
+_LISTING_SECONDS = 15.0
+# A list of models says nothing of what each is for, so that is told from the name.
+_NOT_FOR_CHAT = re.compile(
+    r"embed|whisper|tts|dall-e|image|audio|speech|transcri|realtime|moderation|rerank|minilm|\bbge\b|sora|davinci|babbage",
+    re.IGNORECASE,
+)
 
 
 class ModelClient:
-    """For one event loop, in which calls may overlap. Making one imports and sends nothing.
+    """For one event loop, in which calls may overlap. Making one imports and sends nothing."""
 
-    With `side_process`, the SDK runs in a process that comes and goes, and in this one only if that cannot start.
-    """
-
-    def __init__(self, settings: Settings, api_key: str, *, side_process: bool = False) -> None:
+    def __init__(self, settings: Settings, api_key: str) -> None:
         self._address = model_address(settings)
         self._api_key = api_key.strip()
         self._offline = settings.offline
@@ -44,22 +48,32 @@ class ModelClient:
         self.uses_tools = True
         self._wants_reasoning = self._provider.wants_reasoning
         self._tool_options: dict[str, str] = {}
-        self._side_process = side_process
-        self._connection: Connection | SideConnection | None = None
+        self._connection: Connection | None = None
         self._connecting = asyncio.Lock()
         self._waking: asyncio.Task[None] | None = None
 
-    def expect_call(self) -> None:
-        """Starts the side process, or keeps it from ending. It does not wait, and sends nothing."""
-        if self._side_process and (self._waking is None or self._waking.done()):
-            self._waking = asyncio.create_task(self.warm_up())
+    def warm_up(self) -> "asyncio.Task[None]":
+        """Loads the SDK in a thread, ahead of the first call, which is also the one to report bad settings."""
 
-    async def warm_up(self) -> None:
-        """Loads the SDK ahead of the first call, which is also the one to report bad settings."""
+        async def load() -> None:
+            with suppress(ModelError):
+                await self._connect()
+
+        self._waking = self._waking or asyncio.create_task(load())
+        return self._waking
+
+    async def list_models(self, seconds: float = _LISTING_SECONDS) -> list[str]:
+        """The server's, those that can chat first."""
+        connection = await self._connect()
         try:
-            await self._connect()
-        except ModelError:
-            return
+            async with asyncio.timeout(seconds):
+                names = await connection.list_models()
+        except TimeoutError:
+            raise ModelError("model.unreachable", address=self._address) from None
+        except ServerError as error:
+            explained = error.explain(model=self.model, api_key=self._api_key)
+            raise (ModelError("model.no_list") if error.status == 404 else explained) from None
+        return sorted(dict.fromkeys(names), key=lambda name: (not can_chat(name), name.casefold()))
 
     async def complete(
         self,
@@ -99,17 +113,9 @@ class ModelClient:
         if connection is not None:
             await connection.close()
 
-    async def _connect(self) -> "Connection | SideConnection":
+    async def _connect(self) -> "Connection":
         async with self._connecting:
-            if isinstance(self._connection, SideConnection):
-                self._connection.put_off_ending()
-                if self._connection.has_ended:
-                    self._connection = None
-            if self._connection is None and self._side_process:
-                self._connection = await open_side_connection(*self._checked_access())
-                self._side_process = self._connection is not None
-            if self._connection is None:
-                self._connection = await asyncio.to_thread(_open, *self._checked_access())
+            self._connection = self._connection or await asyncio.to_thread(_open, *self._checked_access())
             return self._connection
 
     def _checked_access(self) -> tuple[str, str]:
@@ -133,7 +139,7 @@ class ModelClient:
 
     async def _ask(
         self,
-        connection: "Connection | SideConnection",
+        connection: "Connection",
         request: dict[str, Any],
         on_text: Callable[[str], object] | None,
     ) -> Completion:
@@ -179,6 +185,10 @@ class ModelClient:
             self.uses_tools = False
             return ToolsRefusedError("model.no_tools")
         return error.explain(model=self.model, api_key=self._api_key)
+
+
+def can_chat(name: str) -> bool:
+    return not _NOT_FOR_CHAT.search(name)
 
 
 def _open(address: str, api_key: str) -> "Connection":

@@ -2,7 +2,8 @@
 
 import json
 import platform
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import httpx2
@@ -77,8 +78,8 @@ class Connection:
         platform.platform()  # The first request asks for it, and the first time starts a process.
 
     async def stream(self, request: dict[str, Any], on_choice: Callable[[dict[str, Any]], None]) -> bool:
-        """True when the server marked the end. The SDK's exceptions can hold the key, so none is chained."""
-        try:
+        """True when the server marked the end."""
+        with self._in_plain_words():
             async with await self._completions.create(**request, stream=True) as events:
                 body: _WatchedBody = events.response.stream
                 streamed = False
@@ -86,6 +87,28 @@ class Connection:
                     body.since_event.clear()
                     if isinstance(event, openai.BaseModel):
                         streamed |= _pass_choice(event.to_dict(warnings=False), on_choice)
+        if streamed or b"[DONE]" in body.ending:
+            return b"[DONE]" in body.ending
+        _pass_whole_reply(bytes(body.since_event), on_choice)
+        return True
+
+    async def list_models(self) -> list[str]:
+        with self._in_plain_words():
+            listed = (await self._sdk.get("/models", cast_to=httpx2.Response)).json()
+        rows = listed["data"] or [] if isinstance(listed, dict) and "data" in listed else listed
+        if not isinstance(rows, list):
+            raise ModelError("model.not_a_model")
+        names = (row.get("id") for row in rows if isinstance(row, dict))
+        return [name for name in names if isinstance(name, str) and name.isprintable() and 0 < len(name) <= 200]
+
+    async def close(self) -> None:
+        await self._sdk.close()
+
+    @contextmanager
+    def _in_plain_words(self) -> Iterator[None]:
+        """The SDK's exceptions can hold the key, so none is chained."""
+        try:
+            yield
         except openai.APIStatusError as error:
             raise ServerError(error.status_code, error.body) from None
         except openai.APIConnectionError as error:
@@ -99,13 +122,6 @@ class Connection:
             raise ModelError("model.cut_off") from None
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
             raise ModelError("model.not_a_model") from None
-        if streamed or b"[DONE]" in body.ending:
-            return b"[DONE]" in body.ending
-        _pass_whole_reply(bytes(body.since_event), on_choice)
-        return True
-
-    async def close(self) -> None:
-        await self._sdk.close()
 
 
 def _pass_choice(reply: dict[str, Any], on_choice: Callable[[dict[str, Any]], None]) -> bool:

@@ -10,7 +10,7 @@ from travel_agent.common.preferences import Category, Effort
 from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang
 
-Source = Literal["guide", "imported", "wikivoyage", "amap", "tavily", "user"]
+Source = Literal["guide", "imported", "wikivoyage", "amap", "tavily", "user", "idea"]
 # What a visit cannot avoid, so that a note such as "I get seasick" can filter.
 Trait = Literal["boat", "heights", "stairs", "crowded", "enclosed", "altitude", "animals", "alcohol", "loud"]
 EARTH_RADIUS_KM = 6371.0

@@ -102,9 +102,14 @@ def _read_by_odds(reading: Reading, evidence: Evidence) -> bool:
     if not acting or acting[0].odds < _WORTH_PROPOSING or sum(guess.odds for guess in acting) < idle:
         act = next(iter(odds))
         return odds[act] >= max(0.6, idle) and _ask_for_stop(reading, evidence, act)
-    best = acting[0]
+    # Of two readings that are about as likely, the one that also hears a second request leads.
+    fuller = (one for one in acting if set(one.commands) > set(acting[0].commands) and one.odds > acting[0].odds * 0.6)
+    best = next(fuller, acting[0])
+    acting = [best, *(guess for guess in acting if guess is not best)]
     others = tuple(guess.commands for guess in acting[1:4] if guess.odds >= _WORTH_OFFERING)
-    is_likely = best.odds >= HIGH_ODDS and not best.is_assumed
+    # Someone else's wish may be told only to say no to it.
+    is_reported = any(frame.has("hearsay") or frame.has("says") for frame in best.frames if frame.act in CHANGING_ACTS)
+    is_likely = best.odds >= HIGH_ODDS and not (best.is_assumed or is_reported)
     reading.proposals = [Proposal(best.commands, "likely" if is_likely else "guess", reading.text, "learned", others)]
     reading.unread, reading.is_open = left_by_guess(best), True
     _read_other_parts(reading, best, context)

@@ -31,7 +31,7 @@ def trust_in(commands: Sequence[Command], text: str, context: Context, *, is_loc
         return "sure"
     if support < _RULED_OUT and not any(word.mark or "it" in word.tags for word in words):
         return None
-    if not is_local:
+    if not is_local or (isinstance(writes[0], PlanTrip) and context.trip is None):  # A first plan replaces nothing.
         return "likely" if support >= _DOUBTED else "guess"
     if not any(isinstance(command, PlanEdit | Undo | Redo) for command in writes):
         return "likely" if support >= _AGREED else "guess"

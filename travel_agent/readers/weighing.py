@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from travel_agent.commands.vocabulary import plan_edits, writes
+from travel_agent.commands.vocabulary import plan_edits, steering, writes
 from travel_agent.commands.vocabulary.base import Command, Proposal, Trust, Write
 from travel_agent.readers.context import Context
 from travel_agent.readers.entities.marking import Word
@@ -26,6 +26,14 @@ _AGREEING: dict[type[Command], tuple[str, ...]] = {
     plan_edits.SwapStop: ("swap", "remove", "reject"),
     plan_edits.SetMiddayRest: ("wish", "free"),
 }
+_ASKING: dict[type[Command], tuple[str, ...]] = {
+    steering.Search: ("search", "more", "reject", "sold_out", "wish", "visited", "new_trip"),
+    steering.React: ("accept", "reject", "more", "sold_out", "visited"),
+    steering.AskFacts: ("fact",),
+    steering.Recall: ("recall",),
+    steering.AskAbout: ("weather", "search"),
+}
+_AGREES_TO_ASK = 0.4
 _TAKING_AWAY = "remove forget undo cancel touch"
 _OBJECTS_BELOW, _AGREES_FROM = 0.03, 0.15
 _BESIDE_A_PLAN = 4  # Times as much support is needed there, since more can be lost.
@@ -42,9 +50,17 @@ class Evidence:
 def weigh(commands: Sequence[Command], evidence: Evidence) -> list[Proposal]:
     """Writes that the learned reader rules out are dropped, and reminders that move stand or fall together."""
     proposals: list[Proposal] = []
+    context = evidence.context
+    is_doubtful = context.has_model and _is_doubtful(commands, evidence, _AGREES_TO_ASK)
+    if context.has_plan and not context.has_model and _is_doubtful(commands, evidence, _AGREES_FROM):
+        # It would answer another question than the one that was asked.
+        is_question = any(clause.question for clause in evidence.findings.clauses)
+        kept = [one for one in commands if isinstance(one, Write)]
+        commands = [*kept, steering.Talk(remark="general" if is_question else "not_understood")]
     for command in commands:
         clauses = _clauses_of(command, evidence.findings)
         trust = _trust(command, clauses, evidence) if isinstance(command, Write) else "sure"
+        trust = "guess" if is_doubtful and not isinstance(command, Write | steering.Focus) else trust
         if (
             isinstance(command, writes.SetReminder)
             and proposals
@@ -54,6 +70,17 @@ def weigh(commands: Sequence[Command], evidence: Evidence) -> list[Proposal]:
         elif trust:
             proposals.append(Proposal((command,), trust, ", ".join(clause.text for clause in clauses)))
     return proposals
+
+
+def _is_doubtful(commands: Sequence[Command], evidence: Evidence, least: float) -> bool:
+    """A search or a reaction that leaves words over, and that the learned reader takes for something else."""
+    acts = {act for command in commands for act in _ASKING.get(type(command), ())}
+    is_unclear = any(isinstance(one, steering.Ask) and one.kind == "which" for one in commands)
+    clauses = evidence.findings.clauses
+    is_plain = any(clause.searches and not clause.has_unknown for clause in clauses)
+    if not (acts or is_unclear) or is_plain or not any(clause.has_unknown for clause in clauses):
+        return False
+    return sum(evidence.odds.get(act, 0) for act in (*acts, SEVERAL)) < least
 
 
 def _clauses_of(command: Command, findings: Findings) -> list[Clause]:
@@ -75,7 +102,9 @@ def _trust(command: Write, clauses: list[Clause], evidence: Evidence) -> Trust |
     is_first_plan = isinstance(command, writes.PlanTrip) and not context.has_plan
     if is_first_plan or (is_reminder and context.topic == "reminder" and not _forbids(clauses)):
         return "sure" if is_whole else "likely"
-    support = _support(_AGREEING[type(command)], clauses, evidence)
+    # To ask for the same trip again sounds like setting its days.
+    alike = ("split", "length", "start_on") if isinstance(command, writes.PlanTrip) and is_whole else ()
+    support = _support((*_AGREEING[type(command)], *alike), clauses, evidence)
     if _forbids(clauses):
         return "guess" if support > 0.5 else None
     support /= _BESIDE_A_PLAN if context.has_plan else 1

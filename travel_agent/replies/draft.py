@@ -1,12 +1,15 @@
 """A reply while its turn is under way: what has been found, and what is to be said."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from travel_agent.commands.vocabulary.base import Feedback
 from travel_agent.memory.profile import Version
-from travel_agent.places.place import Place
+from travel_agent.places.place import City, Place
 from travel_agent.replies.events import Card, Changed, Link, Proposed, Reflection, Step
 from travel_agent.weather.forecast import Forecast
+
+PLAN_SHOWN = "(The plan is shown to the user.)"  # A model is sent the current plan once, and no copy of an older one.
 
 
 @dataclass
@@ -24,13 +27,19 @@ class Draft:
     closing: list[str] = field(default_factory=list)
     fallback: str = ""  # For when no tool has run and no model answers.
     model_text: str | None = None
+    advice: str = ""  # What a model wrote beside a change.
+    unchecked: tuple[str, ...] = ()
+    plan_text: str = ""  # The whole plan, where a wording holds it.
     told: frozenset[str] = frozenset()  # The wordings whose body the model has put in its own words.
     is_advice: bool = False  # No tool can answer it, so what a model says is labelled as general knowledge.
 
     steps: list[Step] = field(default_factory=list)
     forecast: Forecast | None = None
+    weather_of: tuple[str, date] | None = None  # The city's key and the day that were last looked up.
     cards: tuple[Card, ...] = ()
     ideas: tuple[str, ...] = ()
+    idea_cards: tuple[Card, ...] = ()
+    unsourced: City | None = None  # The city searched, if no source knows any place in it.
     links: list[Link] = field(default_factory=list)
     suggestions: list[str] = field(default_factory=list)
     offers: list[str] = field(default_factory=list)  # Suggestions that go with the fallback alone.
@@ -47,6 +56,7 @@ class Draft:
     entry: str | None = None  # The journal's, for the Undo button.
     undid: bool = False
     proposal: Proposed | None = None
+    was_refused: bool = False
     unread: list[str] = field(default_factory=list)
 
     def add_links(self, *links: Link) -> None:

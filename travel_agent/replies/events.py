@@ -14,6 +14,7 @@ from travel_agent.memory.profile import Version
 from travel_agent.weather.forecast import Forecast
 
 MAX_MESSAGE_CHARS = 8_000
+UNCHECKED_MARK = "†"  # Follows a sentence that no source backs.
 Route = Literal["direct", "cancel", "queue", "parallel"]
 
 
@@ -110,11 +111,14 @@ class Answer(Record):
     request: Request
     author: Literal["planner", "model"] = "planner"
     general_knowledge: bool = False  # The model's own advice: nothing has checked it.
+    unchecked: tuple[str, ...] = ()  # The sentences of `reply` that carry the mark.
     stopped: bool = False
     failed: bool = False  # The model or the turn failed, so trying again may do better.
+    lacks_model: bool = False  # The server has no model of the name that is set.
     forecast: Forecast | None = None
     cards: tuple[Card, ...] = ()
     ideas: tuple[str, ...] = ()  # Names that only the model vouches for.
+    idea_cards: tuple[Card, ...] = ()  # The same as cards, where no source has any.
     links: tuple[Link, ...] = ()
     suggestions: tuple[str, ...] = ()  # Replies that the user can send with one click.
     referent: str | None = None

@@ -18,6 +18,7 @@ class Agenda:
     model_calls: int = 0
     has_written: bool = False  # The model has made its change for the latest message.
     failed: bool = False
+    failure: str = ""  # The id of the text that says why the model failed.
     resumed: str = ""  # The interrupted request that this turn takes up.
 
     @property

@@ -17,6 +17,7 @@ from travel_agent.places.ranking import Strategy
 from travel_agent.replies.events import Click, Stage
 from travel_agent.task.migration import VERSION, migrate
 from travel_agent.trips.brief import Brief
+from travel_agent.weather.forecast import Forecast
 
 DEFAULT_COUNT = 3
 _MOST_SEEN = 30
@@ -97,12 +98,13 @@ class Rejections(_Changing):
     streak: int = 0
     places: list[Place] = Field(default_factory=list)  # Since the last acceptance.
     reasons: list[str] = Field(default_factory=list)
+    words: list[str] = Field(default_factory=list)  # What the user said each time.
     aversions: list[str] = Field(default_factory=list)
     strategy: Strategy = "best_fit"
     failed_strategies: list[Strategy] = Field(default_factory=list)
 
     def clear(self) -> None:
-        self.streak, self.places, self.reasons = 0, [], []
+        self.streak, self.places, self.reasons, self.words = 0, [], [], []
         self.aversions = [aversion for aversion in self.aversions if aversion != "kind"]
 
 
@@ -118,6 +120,9 @@ class TaskState(_Changing):
     party: Party = Field(default_factory=Party)
     brief: Brief = Field(default_factory=Brief)
     trip_id: str | None = None
+
+    forecast: Forecast | None = None  # The last one shown.
+    told_from: tuple[str, str] = ("", "")  # The first turn that a model is sent, and the first that is sent whole.
 
     question: Question | None = None
     interrupted: Interruption | None = None

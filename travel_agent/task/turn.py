@@ -1,14 +1,16 @@
 """One turn: whose it is, when, and the three things that it works on."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from typing import Any
 
 from travel_agent.commands.vocabulary.writes import Remember
 from travel_agent.common.preferences import Preferences
 from travel_agent.common.texts import Lang, Message, say
 from travel_agent.memory.profile import Profile
+from travel_agent.places.place import City, Place
 from travel_agent.replies.draft import Draft
 from travel_agent.replies.events import Event, Stage, StageReached, Step, StepTaken
 from travel_agent.task.agenda import Agenda
@@ -37,6 +39,7 @@ class Heard:
     texts: list[str] = field(default_factory=list)
     earlier: list[str] = field(default_factory=list)  # Those whose proposal one of them accepts.
     unplaced: list[str] = field(default_factory=list)  # Clauses about the user that a model may read.
+    is_private: bool = False  # The latest asks for privacy.
     epoch: int = 0  # The memory's, when the turn began.
     entry: str = ""  # The id under which the latest message's changes are journalled, as one step.
 
@@ -55,6 +58,8 @@ class Turn:
     agenda: Agenda = field(default_factory=Agenda)
     fetches: Fetches = field(default_factory=Fetches)
     reply: Draft = field(default_factory=Draft)
+    # A model's own places for so many days in a city that no source knows.
+    imagine: Callable[[City, int], Coroutine[Any, Any, tuple[Place, ...]]] | None = None
 
     def say(self, name: str, /, **values: object) -> str:
         return say(self.lang, f"agent.{name}", **values)
@@ -77,7 +82,7 @@ class Turn:
             self.state.stage = "clarifying"
 
     def give_up_on_model(self, cause: Message) -> None:
-        self.agenda.failed = True
+        self.agenda.failed, self.agenda.failure = True, cause.text_id
         self.notify(Message("agent.model_failed", cause=cause))
 
     def record(self, step: Step) -> None:

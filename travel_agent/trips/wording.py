@@ -122,6 +122,7 @@ def stop_notes(lang: Lang, trip: Trip, day: Day, stop: Stop) -> list[str]:
         notes = [say(lang, "trips.price_unknown" if price is None else "trips.free")]
     ahead = 0 if stop.booked else place.book_days_ahead or 0
     flags = {
+        "idea": place.source == "idea",
         "check_hours": stop.check_hours,
         "booked": stop.booked,
         "cut_short": is_cut_short(stop),
@@ -188,6 +189,8 @@ def trip_notes(lang: Lang, trip: Trip) -> list[str]:
         if any(currency != budget.currency for currency in total_tickets(trip.days, request).amounts):
             notes.append(say(lang, "trips.converted", day=rates_date().isoformat()))
     notes.append(say(lang, "trips.estimated"))
+    if any(stop.place.source == "idea" for _, stop in trip.stops()):
+        notes.append(say(lang, "trips.has_ideas"))
     if any(stop.place.source == "wikivoyage" for _, stop in trip.stops()):
         notes.append(say(lang, "trips.credit_wikivoyage"))
     return notes

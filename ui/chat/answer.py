@@ -121,7 +121,7 @@ class AnswerView(QWidget):
             self.show_remembered(answer.remembered)
         self.show_text(answer.reply)
         yield
-        yield from self.show_cards(answer.cards)
+        yield from self.show_cards(answer.cards or answer.idea_cards)
         if answer.proposal:
             self.proposal = ProposalView(answer.proposal, is_open=latest)
             self.proposal.answered.connect(lambda text, choice: self.said.emit(text, Confirm(choice=choice).as_call()))
@@ -145,9 +145,12 @@ class AnswerView(QWidget):
         if reflection := answer.reflection:
             text = join_sentences(answer.lang, (reflection.finding, reflection.question))
             yield "reflection", Note("refresh", text, role="highlight", title=self.tr("Trying another way"))
-        if answer.general_knowledge:
-            yield "caution", Note("info", self.tr("General knowledge, not checked"), text_role="caution")
-        if answer.ideas:
+        cautions = [self.tr("General knowledge, not checked")] * answer.general_knowledge
+        if answer.unchecked:
+            cautions += [self.tr("† Confirm before you rely on it") if cautions else self.tr("† Not checked")]
+        if cautions:
+            yield "caution", Note("info", " · ".join(cautions), text_role="caution")
+        if answer.ideas and answer.author == "model" and not answer.idea_cards:
             names = join_words(answer.lang, answer.ideas)
             yield "ideas", Note("idea", names, role="inset", title=self.tr("Ideas, not checked"))
         if answer.links:
@@ -241,6 +244,6 @@ def _flow(*widgets: QWidget) -> QWidget:
 def _copy(answer: Answer) -> None:
     places = (
         f"{number}. " + " · ".join(filter(None, (card.name, card.price_label, card.hours_label, *card.notes)))
-        for number, card in enumerate(answer.cards, 1)
+        for number, card in enumerate(answer.cards or answer.idea_cards, 1)
     )
     QApplication.clipboard().setText("\n".join((answer.reply, *places)))

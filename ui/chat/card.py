@@ -80,7 +80,7 @@ class PlaceCard(QFrame):
         row.addWidget(self._kinds, alignment=Qt.AlignmentFlag.AlignTop)
         row.addWidget(self._badge, alignment=Qt.AlignmentFlag.AlignTop)
         states = {"closed": self.tr("Closed that day"), "sold_out": self.tr("Sold out")}
-        self._badge.setText(states.get(self.card.availability, ""))
+        self._badge.setText(self.tr("Idea") if card.source == "idea" else states.get(card.availability, ""))
         if not self._badge.text():
             self._badge.hide()
         return row

@@ -241,6 +241,8 @@ class Presenter(QObject):
                 self._withdraw_offers()
                 self._offering = turn
                 yield from turn.show_answer(answer, latest=True)
+                if answer.lacks_model:
+                    self._view.model_missed.emit()
         yield
 
     def _show_state(self, stage: str, busy: bool) -> None:

@@ -30,10 +30,12 @@ class ChatView(QWidget):
     """Signals:
     changed: a message, an answer or an undo may have changed what other views show.
     plan_asked: the id of a trip to open.
+    model_missed: the server has no model of the name that is set.
     """
 
     changed = Signal()
     plan_asked = Signal(str)
+    model_missed = Signal()
 
     def __init__(self, engine: Engine, lang: Lang, clock: Clock) -> None:
         super().__init__()

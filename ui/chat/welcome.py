@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from ..icons import IconLabel, app_icon
 from ..widgets import button, label
+from .model_offer import ModelOffer
 
-_ROOMY_HEIGHT = 340
+_ROOMY_HEIGHT, _OFFER_HEIGHT = 340, 130
 
 
 class Welcome(QScrollArea):
@@ -54,10 +55,25 @@ class Welcome(QScrollArea):
         centred.addLayout(examples)
         centred.addStretch()
         column.addLayout(centred)
+        self.model_offer = ModelOffer()
+        self.model_offer.hide()
+        offer = QHBoxLayout()
+        offer.addStretch()
+        offer.addWidget(self.model_offer, 100)
+        offer.addStretch()
+        column.addSpacing(8)
+        column.addLayout(offer)
         column.addStretch(4)
         self.setWidget(content)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._trim()
+
+    def offer_model(self, offers: bool) -> None:
+        self.model_offer.setVisible(offers)
+        self._trim()
+
+    def _trim(self) -> None:
         for part in self._trimmings:  # In a low window the examples come first.
-            part.setVisible(self.height() >= _ROOMY_HEIGHT)
+            part.setVisible(self.height() >= _ROOMY_HEIGHT + _OFFER_HEIGHT * (not self.model_offer.isHidden()))

@@ -1,16 +1,20 @@
 """The settings: trying them and saving them."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
-from travel_agent.common.texts import Lang, Message, RefusalError
+from travel_agent.common.texts import Lang, RefusalError, join_sentences, say
 from travel_agent.common.web import in_background
-from travel_agent.llm.probe import probe_model
+from travel_agent.llm.client import can_chat
+from travel_agent.llm.probe import find_local_servers, list_models, probe_model
 from travel_agent.settings.cleaning import clean_key
+from travel_agent.settings.providers import Provider
 from travel_agent.settings.store import SettingsStore
 from travel_agent.settings.values import Settings
 
@@ -66,11 +70,13 @@ class SettingsDialog(QDialog):
         for widget in self._progress, self.status, self.buttons:
             column.addWidget(widget)
         self.setMinimumWidth(560)
-        resize_to_fit(self, 620, 480)
+        resize_to_fit(self, 660, 540)
 
         self.buttons.accepted.connect(self._save)
         self.buttons.rejected.connect(self.reject)
         self.model_page.test_button.clicked.connect(self._toggle_test)
+        self.model_page.list_button.clicked.connect(lambda: self.list_models())
+        self.model_page.find_button.clicked.connect(self.find_local_models)
         self.model_page.address_changed.connect(self._show_model_key)
         self.model_page.edited.connect(self._stop_test)
         self._show_keys()
@@ -79,6 +85,48 @@ class SettingsDialog(QDialog):
         if not self._saving:  # Or what is being saved would never be applied.
             self._stop_test()
             super().done(result)
+
+    def choose_provider(self) -> None:
+        box = self.model_page.provider
+        box.setCurrentIndex(box.findData("deepseek" if self._lang == "zh" else "openai"))
+        box.setFocus()
+        self._report(self.tr("Choose a provider, paste its key, and then list its models."))
+
+    def find_local_models(self) -> None:
+        self._start(self.tr("Looking for Ollama, LM Studio and llama.cpp…"), find_local_servers, self._show_local)
+
+    def list_models(self, *, is_missing: bool = False) -> None:
+        """`is_missing`: the server has just refused the model's name."""
+        if (changes := self._key_changes(needs_name=False)) is not None:
+            work = partial(self._with_key, list_models, self._edited_settings(), changes.get("model"))
+            self._start(self.tr("Asking for the list…"), work, partial(self._show_models, is_missing=is_missing))
+
+    def _show_local(self, found: list[tuple[Provider, list[str]]]) -> None:
+        if not found:
+            self._report(
+                self.tr("None answered. Start Ollama, LM Studio's server or llama.cpp, and look again."), "caution"
+            )
+            return
+        page = self.model_page
+        provider, names = max(found, key=lambda server: any(map(can_chat, server[1])))
+        page.provider.setCurrentIndex(page.provider.findData(provider.id))
+        page.address.setText(provider.address)
+        page.show_models(names, keeps_typed=False)
+        title, chosen = page.provider.currentText(), next(filter(can_chat, names), "")
+        page.model.setText(page.model.text() or chosen)
+        if chosen:
+            self._report(self.tr("Found {server}. Choose one of its models, and save.").format(server=title), "success")
+        else:
+            self._report(self.tr("Found {server}, but it has no chat model yet.").format(server=title), "caution")
+
+    def _show_models(self, names: list[str], *, is_missing: bool) -> None:
+        page = self.model_page
+        missing = say(self._lang, "model.not_listed", model=page.model.text())
+        page.show_models(names, keeps_typed=True)
+        hint = self.tr("Choose a model, or type its name.") if names else self.tr("The server lists no model.")
+        self._report(join_sentences(self._lang, [missing * is_missing, hint]), "caution" if is_missing else "muted")
+        if names:
+            page.models.showPopup()
 
     def _edited_settings(self) -> Settings:
         return self._settings.replace(**self.model_page.values(), **self.general_page.values())
@@ -90,9 +138,9 @@ class SettingsDialog(QDialog):
     def _show_model_key(self) -> None:
         self._keys["model"].set_place(self._store.key_places(self._edited_settings())["model"])
 
-    def _key_changes(self) -> dict[str, str] | None:
+    def _key_changes(self, *, needs_name: bool = True) -> dict[str, str] | None:
         """None when a field is at fault, which is then shown."""
-        if fault := self.model_page.fault():
+        if fault := self.model_page.fault(needs_name=needs_name):
             self._point_at(self.model_page, *fault)
             return None
         changes = {}
@@ -122,26 +170,51 @@ class SettingsDialog(QDialog):
         self._stop_test()
         if was_testing or (changes := self._key_changes()) is None:
             return
-        self._testing = True
-        self.model_page.test_button.setText(self.tr("Stop the test"))
-        self._report(self.tr("Asking the model…"), busy=True)
-        number = self._test_number
-        self._engine.call(
-            partial(self._test, self._edited_settings(), changes.get("model")),
-            partial(self._finish_test, number, "success"),
-            lambda error: self._finish_test(number, "danger", error.message),
+        work = partial(self._with_key, probe_model, self._edited_settings(), changes.get("model"))
+        self._start(
+            self.tr("Asking the model…"),
+            work,
+            lambda outcome: self._report(outcome.render(self._lang), "success"),
+            lists_if_missing=True,
         )
+        self.model_page.test_button.setText(self.tr("Stop the test"))
 
-    async def _test(self, settings: Settings, key: str | None) -> Message:
-        self._test_task = asyncio.current_task()
+    def _start(
+        self,
+        status: str,
+        work: Callable[[], Awaitable[Any]],
+        done: Callable[[Any], None],
+        *,
+        lists_if_missing: bool = False,
+    ) -> None:
+        """One request at a time. An edit or a newer request drops its result."""
+        self._stop_test()
+        self._testing, number = True, self._test_number
+        self._report(status, busy=True)
+
+        async def run() -> Any:
+            self._test_task = asyncio.current_task()
+            return await work()
+
+        def refuse(error: RefusalError) -> None:
+            if lists_if_missing and error.message.text_id == "model.not_found":
+                self.list_models(is_missing=True)
+            else:
+                self._report(error.message.render(self._lang), "danger")
+
+        def finish(show: Callable[[Any], None], outcome: Any) -> None:
+            if number == self._test_number:
+                self._stop_test()
+                show(outcome)
+
+        self._engine.call(run, partial(finish, done), partial(finish, refuse))
+
+    async def _with_key(
+        self, ask: Callable[[Settings, str], Awaitable[Any]], settings: Settings, key: str | None
+    ) -> Any:
         if key is None:
             key = (await in_background(partial(self._store.load_keys, settings))).model
-        return await probe_model(settings, key, side_process=True)
-
-    def _finish_test(self, number: int, role: str, outcome: Message) -> None:
-        if number == self._test_number:
-            self._stop_test()
-            self._report(outcome.render(self._lang), role)
+        return await ask(settings, key)
 
     def _stop_test(self) -> None:
         if self._testing:

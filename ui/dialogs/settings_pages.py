@@ -2,8 +2,18 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QScrollArea, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QHBoxLayout,
+    QLineEdit,
+    QScrollArea,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from travel_agent.common.money import known_currencies
 from travel_agent.common.texts import Lang, RefusalError, say
@@ -11,7 +21,7 @@ from travel_agent.settings.cleaning import clean_address
 from travel_agent.settings.providers import CUSTOM, PROVIDERS, default_limits, find_provider, model_address
 from travel_agent.settings.values import Settings
 
-from ..widgets import button, label, link_button
+from ..widgets import button, label, link_button, open_link
 from .settings_fields import FormPage, KeyField, choice_box
 
 _PLANNER = ""
@@ -37,12 +47,20 @@ class ModelPage(FormPage):
             find_provider(address).id if settings.model else _PLANNER,
         )
         self.address = QLineEdit(address)
-        self.model = QLineEdit(settings.model)
+        self.models = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, maxVisibleItems=14)
+        self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.model = QLineEdit()
+        self.models.setLineEdit(self.model)
+        self.models.setCompleter(QCompleter(self.models.model(), self, filterMode=Qt.MatchFlag.MatchContains))
+        self.model.setText(settings.model)
         self.model.setPlaceholderText(self.tr("As the provider spells it"))
         self.key = KeyField("model", self.tr("API key"))
         self.timeout = _number_box(round(settings.timeout_seconds or 0), 3600, 10, self.tr(" s"))
         self.prompt_tokens = _number_box(settings.prompt_tokens or 0, 2_000_000, 1024, self.tr(" tokens"))
         self.test_button = button(self.tr("Test connection"))
+        self.list_button = button(self.tr("List its models"))
+        self.find_button = button(self.tr("Find one on this computer"))
+        self.key_link = button(self.tr("Get a key from this provider"), self._open_key_page, role="link")
         self._saved_timeout = settings.timeout_seconds
         self._typed = {self.provider.currentData(): (address, settings.model)}
 
@@ -51,15 +69,16 @@ class ModelPage(FormPage):
         )
         self.add_field(self.tr("Provider"), self.provider)
         self.add_field(self.tr("Address"), self.address, "base_url")
-        self.add_field(self.tr("Model"), self.model, "model")
         self.add_field(self.tr("API key"), self.key)
+        self._key_row = _row(self.key_link)
+        self.form.addRow("", self._key_row)
+        self.add_field(self.tr("Model"), self.models, "model")
+        self.model.setAccessibleName(self.tr("Model"))
+        self.form.addRow("", _row(self.list_button, self.test_button, self.find_button))
         self.add_field(self.tr("Timeout"), self.timeout)
         self.add_field(self.tr("Prompt budget"), self.prompt_tokens)
-        row = QHBoxLayout()
-        row.addWidget(self.test_button)
-        row.addStretch()
-        self.form.addRow("", row)
-        self.provider.setEnabled(not {"base_url", "model"} & overridden.keys())
+        for control in self.provider, self.find_button:
+            control.setEnabled(not {"base_url", "model"} & overridden.keys())
 
         self.provider.currentIndexChanged.connect(self._take_preset)
         self.address.textChanged.connect(self._follow_address)
@@ -89,11 +108,18 @@ class ModelPage(FormPage):
             "prompt_tokens": self.prompt_tokens.value() or None,
         }
 
-    def fault(self) -> tuple[QWidget, str] | None:
+    def show_models(self, names: list[str], *, keeps_typed: bool) -> None:
+        typed = self.model.text()
+        self.models.clear()
+        self.models.addItems(names)
+        self.models.setCurrentIndex(self.models.findText(typed))
+        self.model.setText(typed if keeps_typed or typed in names else "")
+
+    def fault(self, *, needs_name: bool = True) -> tuple[QWidget, str] | None:
         """The first field that cannot be saved, and why."""
         if not self.uses_model():
             return None
-        if not self.model.text().strip():
+        if needs_name and not self.model.text().strip():
             return self.model, self.tr("Enter the model's name, or choose the built-in planner.")
         if not self.address.text().strip():
             return self.address, self.tr("Enter the server's address.")
@@ -107,14 +133,18 @@ class ModelPage(FormPage):
         address, model = self._typed.get(chosen, (preset.address, preset.model))
         self.key.edit.clear()  # It was typed for another provider.
         self.address.setText(address)
+        self.models.clear()
         self.model.setText(model)
         self._enable_fields()
 
     def _enable_fields(self) -> None:
-        for control in self.key, self.timeout, self.prompt_tokens, self.test_button:
+        for control in self.key, self.timeout, self.prompt_tokens, self.test_button, self.list_button:
             control.setEnabled(self.uses_model())
         self.address.setEnabled(self.uses_model() and "base_url" not in self._overridden)
-        self.model.setEnabled(self.uses_model() and "model" not in self._overridden)
+        self.models.setEnabled(self.uses_model() and "model" not in self._overridden)
+
+    def _open_key_page(self) -> None:
+        open_link(QUrl(find_provider(self.cleaned_address()).key_page))
 
     def _follow_address(self) -> None:
         limits = default_limits(self.cleaned_address())
@@ -122,6 +152,9 @@ class ModelPage(FormPage):
         self.prompt_tokens.setSpecialValueText(
             self.tr("Automatic ({count} tokens)").format(count=f"{limits.prompt_tokens:,}")
         )
+        page = find_provider(self.cleaned_address()).key_page
+        self.key_link.setToolTip(page)
+        self.form.setRowVisible(self._key_row, bool(page))
         self.address_changed.emit()
 
 
@@ -141,10 +174,7 @@ class SourcesPage(FormPage):
                 self.form.addRow(label(text.format(source=overridden[name], address=origin), "small"))
 
     def _add_link(self, title: str, url: str) -> None:
-        row = QHBoxLayout()
-        row.addWidget(link_button(title, url))
-        row.addStretch()
-        self.form.addRow("", row)
+        self.form.addRow("", _row(link_button(title, url)))
 
 
 class GeneralPage(FormPage):
@@ -203,6 +233,14 @@ class PrivacyPage(QScrollArea):
         column.addStretch()
         self.setWidget(content)
         self.setWidgetResizable(True)
+
+
+def _row(*widgets: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    for widget in widgets:
+        row.addWidget(widget)
+    row.addStretch()
+    return row
 
 
 def _number_box(value: int, maximum: int, step: int, suffix: str) -> QSpinBox:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 OpenStore = Callable[[], "SettingsStore"]
 POLL_MS = 1500
+WANTS_NO_MODEL = "wants_no_model"
 _CLOSE_SECONDS = 0.5
 
 
@@ -190,16 +191,13 @@ class Controller(QObject):
             self._warm_timer.start()
 
     def _warm_up(self) -> None:
-        def load(first_time: bool) -> object:
+        def load() -> object:
             from .warm_up import warm_up
 
-            services = self._load_workspace().services
-            if services.model:
-                services.model.expect_call()
-            return first_time and warm_up(services)
+            return warm_up(self._load_workspace().services)
 
-        if self.opened:
-            self.engine.call(partial(load, not self._warm))
+        if self.opened and not self._warm:
+            self.engine.call(load)
             self._warm = True
 
     def _load_workspace(self) -> "Workspace":
@@ -208,7 +206,7 @@ class Controller(QObject):
             from travel_agent.dialogue.workspace import Workspace
 
             settings, keys = self.store.load(), self.store.load_keys()
-            self._workspace = Workspace(self.data_dir, settings, keys, lang=self.lang, side_process=True)
+            self._workspace = Workspace(self.data_dir, settings, keys, lang=self.lang)
             self.engine.post(partial(self._show_settings, settings))
         return self._workspace
 
@@ -328,6 +326,7 @@ class Controller(QObject):
 
     def _show_settings(self, settings: "Settings") -> None:
         self.window.chat.set_unit(settings.temperature_unit)
+        self.window.chat.welcome.offer_model(not (settings.model or self.window.saved.value(WANTS_NO_MODEL)))
         self.pages.show_unit()
         if self._language_setting not in ("unread", settings.language):
             self.window.banner.add(self.tr("The language will change the next time the app starts."))

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
@@ -10,11 +11,15 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu
 
 from ..icons import app_icon
 from ..widgets import message_box, show_error
-from .controller import Controller
+from .controller import WANTS_NO_MODEL, Controller
 from .desktop_entry import install_entry
 from .window import CHAT, REMINDERS, TRIP
 
 _Key = QKeySequence.StandardKey
+
+
+if TYPE_CHECKING:
+    from ..dialogs.settings_dialog import SettingsDialog
 
 
 class Menus(QObject):
@@ -32,6 +37,8 @@ class Menus(QObject):
         self._enable(False)
         controller.ready.connect(self._enable)
         self._window.sidebar.settings_asked.connect(self._open_settings)
+        self._window.chat.welcome.model_offer.chosen.connect(self._set_model_up)
+        self._window.chat.model_missed.connect(self._choose_model)
 
     def _fill_file(self, menu: QMenu) -> None:
         _add(menu, self.tr("New chat"), self._controller.new_chat, _Key.New)
@@ -117,13 +124,27 @@ class Menus(QObject):
         if trip_tab := self._controller.pages.trip_tab:
             self._controller.engine.call(lambda: None, lambda _: trip_tab.export())  # Once its trip has loaded.
 
-    def _open_settings(self) -> None:
+    def _set_model_up(self, way: str) -> None:
+        if way == "none":
+            self._window.saved.setValue(WANTS_NO_MODEL, True)
+            self._window.chat.welcome.offer_model(False)
+        elif way == "local":
+            self._open_settings().find_local_models()
+        else:
+            self._open_settings().choose_provider()
+
+    def _choose_model(self) -> None:
+        if QApplication.activeModalWidget() is None and "model" not in self._controller.store.overridden():
+            self._open_settings().list_models(is_missing=True)
+
+    def _open_settings(self) -> "SettingsDialog":
         from ..dialogs.settings_dialog import SettingsDialog
 
         controller = self._controller
         dialog = SettingsDialog(controller.engine, controller.store, controller.lang, self._window)
         dialog.applied.connect(controller.apply_settings)
         _open(dialog)
+        return dialog
 
     def _import_places(self) -> None:
         from ..dialogs.import_dialog import ImportPlacesDialog

@@ -26,4 +26,5 @@ async def warm_up(services: Services) -> None:
     if services.searches_web:
         await in_background(lambda: import_module("tavily"))
     if services.model:
-        tool_schemas(has_trip=False)
+        tool_schemas()
+        services.model.warm_up()

@@ -194,18 +194,18 @@ def test_typing_warms_up_and_sends_nothing(start, serve, monkeypatch):
     model = FakeModel(serve, [])
     for name, value in model.environment().items():
         monkeypatch.setenv(name, value)
-    connections, connect = [], client.open_side_connection
+    connections, connect = [], client._open
 
-    async def recorded(*access):
-        connections.append(await connect(*access))
+    def recorded(*access):
+        connections.append(connect(*access))
         return connections[-1]
 
-    monkeypatch.setattr(client, "open_side_connection", recorded)
+    monkeypatch.setattr(client, "_open", recorded)
     user = start()
     assert not user.stored(lambda _: connections)
     user.chat.composer.input.insertPlainText("W")
     user.wait(lambda: connections)
-    assert connections != [None] and not model.server.requests
+    assert not model.server.requests
 
 
 def test_erasing_empties_the_window(start, data_dir):

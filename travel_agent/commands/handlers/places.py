@@ -71,7 +71,9 @@ async def check_place(turn: Turn, query: CheckAvailability) -> str:
 
 async def describe_place(turn: Turn, query: DescribePlace) -> str:
     place = resolve_place(turn, query.place)
-    city, day = city_of(turn, place), turn.day
+    trip = turn.trip if turn.state.goal == "plan" else None
+    planned = (day.date for day, stop in (trip.stops() if trip else ()) if stop.place.id == place.id)
+    city, day = city_of(turn, place), next(planned, turn.day)
     availability = check_availability(place, city, day, tuple(turn.state.offer.marks))
 
     def describe(facts: list[str]) -> str:

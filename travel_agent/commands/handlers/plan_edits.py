@@ -44,6 +44,8 @@ def _place(command: commands.AddStop | commands.MoveStop, trip: Trip, names: Nam
         )
     if names.is_planned(place) and isinstance(command, commands.MoveStop):
         raise RefusalError("agent.which_day")
+    if names.is_planned(place) and not again:
+        return trip
     return edits.add_stop(
         trip,
         place,

@@ -13,6 +13,8 @@ from travel_agent.task.reflection import REJECTIONS_TO_REFLECT
 from travel_agent.task.turn import Turn
 from travel_agent.trips.wording import escape_markdown
 
+_LONGEST_WORDS = 200
+
 
 def react(turn: Turn, command: React) -> None:
     turn.reply.feedback = command.feedback
@@ -61,6 +63,7 @@ def _reject(turn: Turn, command: React) -> None:
     offer.refused += [place.id for place in places]
     rejections.places = [*rejections.places, *places][-60:]
     rejections.streak += 1
+    rejections.words += [] if turn.heard.is_private else [turn.heard.texts[-1][:_LONGEST_WORDS]]
     if command.reason:
         rejections.reasons.append(command.reason)
         rejections.aversions = list(dict.fromkeys([*rejections.aversions, command.reason]))

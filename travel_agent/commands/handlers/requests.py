@@ -2,7 +2,6 @@
 
 from datetime import date
 
-from travel_agent.commands.handlers.candidates import public_wishes
 from travel_agent.commands.lookups import city_of
 from travel_agent.commands.vocabulary import queries
 from travel_agent.commands.vocabulary.steering import AddToBrief, AskAbout, AskFacts, Focus, Goal, Search
@@ -65,7 +64,6 @@ def search_places(turn: Turn, command: Search) -> None:
         queries.GetAttraction(
             city=city,
             date=day,
-            preferences=public_wishes(turn) or None,
             like=command.like and command.like.id,
             first=first and first.id,
         )

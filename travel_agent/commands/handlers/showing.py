@@ -4,7 +4,7 @@ from travel_agent.commands.lookups import ToolError
 from travel_agent.commands.vocabulary.queries import ShowPlan
 from travel_agent.common.texts import RefusalError, say
 from travel_agent.places.place import Place
-from travel_agent.replies.draft import Wording
+from travel_agent.replies.draft import PLAN_SHOWN, Wording
 from travel_agent.task.turn import Turn
 from travel_agent.trips.edits import spare_places
 from travel_agent.trips.trip import Trip
@@ -37,8 +37,12 @@ async def show_plan(turn: Turn, query: ShowPlan) -> str:
     elif day:
         turn.state.offer.numbered = [stop.place.id for stop in day.stops]
         facts = [describe_day(lang, trip, day, unit), describe_total(lang, trip, day)]
+    elif query.topic == "total":
+        facts = [describe_total(lang, trip)]
     else:
-        facts = [describe_total(lang, trip) if query.topic == "total" else describe_trip(lang, trip, unit)]
+        turn.reply.plan_text = describe_trip(lang, trip, unit)
+        turn.reply.wordings["plan show"] = Wording(facts=[turn.reply.plan_text])
+        return PLAN_SHOWN
     turn.reply.wordings[f"plan {query.topic}"] = Wording(facts=facts)
     return "\n".join(facts).replace("\\", "")
 

@@ -1,8 +1,10 @@
 """`get_attraction`: the only way that a card is made."""
 
+from dataclasses import replace
 from datetime import date
 
 from travel_agent.commands.handlers.candidates import describe_situation, first_places, start_search
+from travel_agent.commands.handlers.search_wishes import read_search_wishes
 from travel_agent.commands.lookups import day_to_come, fetch_weather, resolve_city, resolve_place
 from travel_agent.commands.vocabulary.queries import GetAttraction
 from travel_agent.common.days import format_day
@@ -27,19 +29,20 @@ from travel_agent.trips.wording import escape_markdown
 
 async def get_attraction(turn: Turn, query: GetAttraction) -> str:
     city, day, state = await resolve_city(turn, query.city), day_to_come(turn, query.date), turn.state
-    # Once the cards that were asked for are on show, a model can look further but cannot replace them.
-    shows = "get_attraction" not in turn.reply.wordings
     like, first = (resolve_place(turn, name) if name else None for name in (query.like, query.first))
     search = start_search(turn, city, day)
     forecast = (await fetch_weather(turn, city, day)).forecast
-    if shows:
-        state.move_to(city)
-        state.goal, state.search.day = "search", day if day != turn.day else state.search.day
-        forgive_new_likings(state, turn.reply.versions)
+    _withdraw_earlier(turn, city, day)
+    state.move_to(city)
+    state.goal, state.search.day = "search", day if day != turn.day else state.search.day
+    state.search.kinds = [query.kind] if query.kind else state.search.kinds
+    forgive_new_likings(state, turn.reply.versions)
+    wishes = read_search_wishes(query, has_forecast=bool(forecast and forecast.condition))
     situation = describe_situation(turn, city, day, forecast, like or first)
+    situation = replace(situation, limits=wishes.narrow(situation.limits))
     filters = Filters(
-        kinds=state.search.kinds or ([query.kind] if query.kind else []),
-        indoor=state.search.indoor,
+        kinds=state.search.kinds,
+        indoor=state.search.indoor if wishes.indoor is None else wishes.indoor,
         passed={
             *state.offer.passed,
             *state.offer.refused,
@@ -62,21 +65,29 @@ async def get_attraction(turn: Turn, query: GetAttraction) -> str:
         selection = await in_background(select)
     picks = [*leading, *selection.picks]
     cards = tuple(make_ranked_card(pick, situation, lang=turn.lang, now=turn.now) for pick in picks)
-    if shows:
-        turn.reply.wordings["get_attraction"] = wording = _word(turn, cards, selection, situation, places)
-        if first and obstacles and obstacles[0] in KEYS:
-            wording.facts.insert(
-                0,
-                turn.say(
-                    "left_out", place=escape_markdown(first.name(turn.lang)), limit=_name_limit(turn, obstacles[0])
-                ),
-            )
-        # After a question about a place that turns out to be closed, "it" is still that place.
-        asked_about = like if like == turn.reply.referent and turn.reply.feedback is None else None
-        _show(turn, cards, [pick.place for pick in picks], city, focus=first if leading else asked_about)
-    else:
-        state.offer.remember([pick.place for pick in picks])
+    turn.reply.wordings["get_attraction"] = wording = _word(turn, cards, selection, situation, places)
+    if first and obstacles and obstacles[0] in KEYS:
+        name = escape_markdown(first.name(turn.lang))
+        wording.facts.insert(0, turn.say("left_out", place=name, limit=_name_limit(turn, obstacles[0])))
+    # After a question about a place that turns out to be closed, "it" is still that place.
+    asked_about = like if like == turn.reply.referent and turn.reply.feedback is None else None
+    _show(turn, cards, [pick.place for pick in picks], city, focus=first if leading else asked_about)
+    turn.reply.unsourced = None if places else city
+    if not places:
+        return f"No source lists places in {city.name('en')}. Recommend your own, and name them on the Ideas line."
     return _observe(cards, city, day) if cards else f"No place fits in {city.name('en')} on {day}. Name none."
+
+
+def _withdraw_earlier(turn: Turn, city: City, day: date) -> None:
+    """A second search in one turn corrects the first, so nothing more is said of that."""
+    reply, question = turn.reply, turn.state.question
+    if reply.wordings.pop("get_attraction", None) is None:
+        return
+    if question and question.kind in ("city", "loosen"):
+        turn.state.question, reply.closing, reply.suggestions = None, [], []
+    if reply.weather_of not in (None, (city.key, day)):
+        reply.wordings.pop("get_weather", None)
+        reply.forecast = reply.weather_of = None
 
 
 def _could_be_better(selection: Selection, situation: Situation) -> bool:

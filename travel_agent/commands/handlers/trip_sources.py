@@ -9,7 +9,6 @@ from statistics import median
 from travel_agent.commands.handlers.candidates import describe_situation, start_search
 from travel_agent.commands.lookups import fetch_amenities, fetch_weather
 from travel_agent.common.folding import fold_name
-from travel_agent.common.preferences import Budget
 from travel_agent.common.web import in_background
 from travel_agent.places.guide import Area
 from travel_agent.places.limits import broken_limit
@@ -59,8 +58,11 @@ async def _rank(turn: Turn, city: City, request: TripRequest, earlier: Trip | No
     first_day = next(day for day, where in request.dated_cities() if where.key == city.key)
     places = await start_search(turn, city, first_day)
     # The budget is the scheduler's to keep, since it holds for a day's or a trip's tickets together.
-    limits = request.limits.replace(budget=Budget())
+    limits = request.limits.without_budget()
     unwanted = {*turn.state.offer.refused, *(place.id for place in (earlier.set_aside if earlier else ()))}
+    if not places:
+        ideas = await _ideas(turn, city, request, earlier)
+        return [place for place in ideas if place.id not in unwanted and not broken_limit(place, limits, None)]
     paid = [price for place in places if (price := place.price_on(first_day))]
     if paid and "expensive" in turn.state.rejections.aversions:  # Ranking alone would not do: plans lean to fame.
         usual = median(paid)
@@ -69,3 +71,14 @@ async def _rank(turn: Turn, city: City, request: TripRequest, earlier: Trip | No
     situation = replace(describe_situation(turn, city, first_day, None), now=None)
     ranked = await in_background(lambda: rank_places(list(allowed), situation, _MOST_CANDIDATES))
     return [pick.place for pick in ranked]
+
+
+async def _ideas(turn: Turn, city: City, request: TripRequest, earlier: Trip | None) -> list[Place]:
+    """A model is asked once for a city, and not when the user has named enough places."""
+    known = (*(stop.place for _, stop in earlier.stops()), *earlier.reserve) if earlier else ()
+    ideas = [place for place in known if place.source == "idea" and place.city == city.key]
+    named = {fold_name(place.name_en) for place in request.wanted if place.city == city.key}
+    days, imagine = sum(leg.days for leg in request.legs if leg.city.key == city.key), turn.imagine
+    if imagine and not ideas and len(named) < 2 * days:
+        ideas = list(await turn.fetches.start(("ideas", city.key), lambda: imagine(city, days)))
+    return [place for place in ideas if not any(name in fold_name(place.name_en) for name in named)]

@@ -29,17 +29,15 @@ async def get_weather(turn: Turn, query: GetWeather) -> str:
     if len(lines) > 1 and not any(forecasts.values()):
         span = " – ".join(format_day(turn.lang, day) for day in (first, max(lines)))
         lines = {first: turn.say("weather_unknown", city=city.name(turn.lang), day=span)}
-    # The forecast that was asked for stays on show when a model looks up another.
-    if "get_weather" not in turn.reply.wordings:
-        known = [forecast for forecast in forecasts.values() if forecast and forecast.source != "typical"]
-        text = escape_markdown(join_sentences(turn.lang, lines.values()))
-        # That it is unknown, or only typical, must be said whoever words the reply.
-        wording = Wording(text) if len(known) == len(lines) else Wording(facts=[text])
-        turn.reply.wordings["get_weather"] = Wording() if _was_just_told(turn) else wording
-        turn.reply.forecast = forecasts[first]
-        if turn.reply.forecast:
-            turn.emit(ForecastFound(turn.trace_id, turn.reply.forecast))
-        _check_plan(turn, known)
+    known = [forecast for forecast in forecasts.values() if forecast and forecast.source != "typical"]
+    text = escape_markdown(join_sentences(turn.lang, lines.values()))
+    # That it is unknown, or only typical, must be said whoever words the reply.
+    wording = Wording(text) if len(known) == len(lines) else Wording(facts=[text])
+    turn.reply.wordings["get_weather"] = Wording() if _was_just_told(turn) else wording
+    turn.reply.forecast, turn.reply.weather_of = forecasts[first], (city.key, first)
+    if turn.reply.forecast:
+        turn.emit(ForecastFound(turn.trace_id, turn.reply.forecast))
+    _check_plan(turn, known)
     return "\n".join(f"{day}: {line}" for day, line in lines.items())
 
 

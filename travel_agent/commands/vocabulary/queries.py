@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from travel_agent.commands.vocabulary.base import Date, Name, Query, Stage, described
+from travel_agent.commands.vocabulary.base import Date, Name, Query, described
 from travel_agent.common.preferences import Category
 
 MOST_CARDS, MOST_FORECAST_DAYS = 10, 7
@@ -18,11 +18,11 @@ class GetWeather(Query):
 
 
 class GetAttraction(Query):
-    """Show cards of real places. The user's limits always apply."""
+    """Show cards of real places, in place of any on show. The user's limits always apply."""
 
     city: Name = described("The city")
-    weather: Any = described("A note; the real forecast applies", None)
-    preferences: Any = described("A note; the profile applies", None)
+    weather: Any = described("What the user says of it; used if there is no forecast", None)
+    preferences: Any = described("Wishes for this search, such as 'indoor, free, no museums'", None)
     date: Date | None = described("ISO date", None)
     kind: Category | None = described("Only this kind", None)
     count: int | None = described("How many", None, ge=1, le=MOST_CARDS)
@@ -67,12 +67,6 @@ class ShowPlan(Query):
 
 class ListReminders(Query):
     """The pending reminders, with their ids."""
-
-
-class SetStage(Query):
-    """Move the task's stage."""
-
-    stage: Stage = described("The new one")
 
 
 class Reflect(Query):

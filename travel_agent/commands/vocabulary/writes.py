@@ -61,7 +61,7 @@ class UpdatePreference(Write):
     """Store a lasting preference."""
 
     key: Name = described(f"One of: {' '.join(KEYS)}")
-    value: Any = described("An id, a number or the user's words")
+    value: Any = described("An id as in get_attraction's `kind`, a number, or the user's words")
     quote: str = described("The user's exact words", "", max_length=2000)
 
 
@@ -97,4 +97,4 @@ class Redo(Write):
 
 
 class LeaveAlone(Write):
-    """The user asks for nothing to be changed or stored."""
+    """The message asks for no change, and what was about to be stored is wrong."""

@@ -119,7 +119,8 @@ def go_on(found: Arguments) -> Readings:
         index = next(index for index, leg in enumerate(legs) if leg[0] == city)
         step = (day - found.dates[0]).days - sum(days for _, days in legs[:index])
         legs = _with_days(legs, {legs[index - 1][0]: step, city: -step}) if index else legs
-    return _as_readings(found, legs)
+    is_so_already = legs == _legs(found) and found.cities("city") and found.days()
+    return [(SetDates(),)] if is_so_already else _as_readings(found, legs)
 
 
 def add_city(found: Arguments) -> Readings:

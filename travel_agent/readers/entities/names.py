@@ -14,9 +14,14 @@ from travel_agent.readers.context import Context
 _CITY_CUES = "weather sight search go days plan category eat"
 
 
-def scan_with_names(text: str, context: Context) -> list[Token]:
-    """Tokens, with a `city` tag holding a City and a `place` tag a Place."""
-    tokens = _join_typos(text, scan(text, [_bundled_names(), _own_names(context)], mends_typos=True), context)
+def scan_with_names(text: str, context: Context, *, anywhere: bool = False) -> list[Token]:
+    """Tokens, with a `city` tag holding a City and a `place` tag a Place.
+
+    A user's place lies in the city that they name. With `anywhere`, as for a model's text, only exact names count, and
+    a place may lie in any city of the guide.
+    """
+    tokens = scan(text, [_bundled_names(), _own_names(context)], mends_typos=not anywhere)
+    tokens = tokens if anywhere else _join_typos(text, tokens, context)
     for index, token in enumerate(tokens):
         if token.has("city") and token.has("ordinary") and not _is_written_as_name(tokens, index):
             del token.tags["city"]
@@ -26,7 +31,7 @@ def scan_with_names(text: str, context: Context) -> list[Token]:
     cities = [token["city"] for token in tokens if token.has("city")]
     for token in tokens:
         if token.has("place_ids own_place"):
-            _settle_place(token, cities, context)
+            _settle_place(token, cities, context, anywhere=anywhere)
     return tokens
 
 
@@ -95,14 +100,16 @@ def _is_written_as_name(tokens: list[Token], index: int) -> bool:
     return before.has("to from wh and") and (token.typed[0].isupper() or not token.has("praise arrange"))
 
 
-def _settle_place(token: Token, cities: list[City], context: Context) -> None:
+def _settle_place(token: Token, cities: list[City], context: Context, *, anywhere: bool) -> None:
     """Several cities have a Drum Tower: the one meant is in the city named, or else the city under discussion."""
     places = [token["own_place"]] if token.has("own_place") else []
     for place_id in token.tags.get("place_ids", ()):
         places += [place for place in load_guide(place_id.partition(".")[0]).places if place.id == place_id]
     keys = [city.key for city in cities] or ([context.city.key] if context.city else [])
     chosen = next((place for place in places if place.city in keys), None)
-    if chosen is None and not cities and len({place.city for place in places}) == 1:
+    if chosen is None and anywhere and context.city:
+        chosen = next((place for place in places if place.city == context.city.key), None)
+    if chosen is None and (anywhere or not cities) and len({place.city for place in places}) == 1:
         chosen = places[0]
     plain = {tag: value for tag, value in token.tags.items() if tag not in ("place_ids", "own_place")}
     is_common_word = bool(plain.keys() & {"category", "city", "sight"})

@@ -44,7 +44,7 @@ def mark_names(folded: str, tokens: Sequence[Token], trip: Trip, context: Contex
         if token.has("city") and _is_free(marks, token.start, token.end) and _is_city(token, cities):
             city = cities.get(token["city"].key, token["city"])
             marks.append(Mark("city" if city.key in cities else "town", token.start, token.end, city=city))
-        elif token.has("place"):
+        elif token.has("place") and not _is_namesake(token, known, cities):
             add(token.start, token.end, [known.get(token["place"].id, token["place"])])
     for places, is_near in (([*planned, *trip.set_aside, *context.offer], True), (list(known.values()), False)):
         places = list({place.id: place for place in places}.values())
@@ -55,6 +55,12 @@ def mark_names(folded: str, tokens: Sequence[Token], trip: Trip, context: Contex
 
 def _is_free(marks: Sequence[Mark], start: int, end: int) -> bool:
     return all(mark.end <= start or end <= mark.start for mark in marks)
+
+
+def _is_namesake(token: Token, known: dict[str, Place], cities: dict[str, City]) -> bool:
+    """In Osaka, 环球影城 is short for Osaka's, though it is the whole name of Beijing's."""
+    names = (fold_text(f"{place.name_en}|{place.name_zh}") for place in known.values())
+    return token["place"].city not in cities and any(token.text in name for name in names)
 
 
 def _is_city(token: Token, cities: dict[str, City]) -> bool:

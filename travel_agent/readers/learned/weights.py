@@ -8,8 +8,10 @@ from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from io import BytesIO
+from itertools import accumulate, pairwise
 from pathlib import Path
-from zlib import crc32
+from zlib import compress, crc32, decompress
 
 from travel_agent.common.bundle import resource_path
 
@@ -20,7 +22,7 @@ def feature_key(feature: str) -> int:
 
 @dataclass(frozen=True)
 class Weights:
-    """The file is a line of JSON, and then the four arrays, little-endian."""
+    """The file is a line of JSON, and then the four arrays, little-endian and compressed, with `starts` as lengths."""
 
     labels: Sequence[str]
     biases: Sequence[float]
@@ -52,10 +54,11 @@ class Weights:
         return {label: raised[label] / whole for label in sorted(raised, key=raised.__getitem__, reverse=True)}
 
     def as_bytes(self) -> bytes:
-        arrays = [array(one.typecode, one) for one in (self.keys, self.starts, self.columns, self.values)]
+        lengths = array("B", (end - start for start, end in pairwise(self.starts)))
+        arrays = [array("I", self.keys), lengths, self.columns, self.values]
         head = {name: getattr(self, name) for name in ("labels", "biases", "step", "sharpness", "choices")}
         line = json.dumps({**head, "sizes": [len(one) for one in arrays]})
-        return f"{line}\n".encode() + b"".join(_little_endian(one).tobytes() for one in arrays)
+        return f"{line}\n".encode() + compress(b"".join(_little_endian(one).tobytes() for one in arrays), 9)
 
 
 def weights_path(name: str) -> Path:
@@ -66,10 +69,12 @@ def weights_path(name: str) -> Path:
 def load_weights(name: str) -> Weights:
     with weights_path(name).open("rb") as file:
         head = json.loads(file.readline())
-        arrays = [array(code) for code in "IIBb"]
-        for one, size in zip(arrays, head.pop("sizes"), strict=True):
-            one.fromfile(file, size)
-    keys, starts, columns, values = map(_little_endian, arrays)
+        packed = BytesIO(decompress(file.read()))
+    arrays = [array(code) for code in "IBBb"]
+    for one, size in zip(arrays, head.pop("sizes"), strict=True):
+        one.fromfile(packed, size)
+    keys, lengths, columns, values = map(_little_endian, arrays)
+    starts = array("I", accumulate(lengths, initial=0))
     return Weights(**head, keys=keys, starts=starts, columns=columns, values=values)
 
 
