@@ -11,8 +11,11 @@ from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang
 
 Source = Literal["guide", "imported", "wikivoyage", "amap", "tavily", "user", "idea"]
-# What a visit cannot avoid, so that a note such as "I get seasick" can filter.
-Trait = Literal["boat", "heights", "stairs", "crowded", "enclosed", "altitude", "animals", "alcohol", "loud"]
+# What a visit cannot avoid, so that a note such as "I get seasick" can filter, and kinds finer than a category.
+Trait = Literal[
+    "boat", "heights", "stairs", "long_walk", "crowded", "quiet", "touristy", "enclosed", "altitude", "animals",
+    "alcohol", "loud", "market", "department_store",
+]  # fmt: skip
 EARTH_RADIUS_KM = 6371.0
 
 
