@@ -12,11 +12,28 @@ from opening_hours import OpeningHours, State
 from travel_agent.common.folding import fold_name, has_chinese
 from travel_agent.common.preferences import CATEGORIES, label
 from travel_agent.places.cities import city_named, find_city
-from travel_agent.places.guide import Area, CityGuide, Dish, Month, find_guide, guide_keys, load_guide, read_guide_file
+from travel_agent.places.guide import (
+    Area,
+    CityGuide,
+    Dish,
+    Gateway,
+    Month,
+    find_guide,
+    guide_keys,
+    load_guide,
+    read_guide_file,
+)
 from travel_agent.places.place import City, OffSeason, Place
 
 MONTHS = set(range(1, 13))
-ROW_TYPES = {"climate": Month, "dishes": Dish, "food_streets": Area, "stay_areas": Area, "places": Place}
+ROW_TYPES = {
+    "climate": Month,
+    "dishes": Dish,
+    "food_streets": Area,
+    "stay_areas": Area,
+    "places": Place,
+    "gateways": Gateway,
+}
 SET_BY_LOADER = {"city", "currency", "source"}
 
 
@@ -177,3 +194,43 @@ def test_the_climate_is_plausible(guide):
     if abs(guide.city.latitude) > 23.5:
         highs = [month.high for month in guide.climate]
         assert (mean(highs[5:8]) > mean(highs[:2])) == (guide.city.latitude > 0)
+
+
+def test_every_place_lies_in_a_neighbourhood_that_can_be_crossed(guide):
+    areas = {}
+    for place in guide.places:
+        assert place.area_en and has_chinese(place.area_zh), place.id
+        areas.setdefault(place.area_en, []).append(place)
+    for name, places in areas.items():
+        assert len({place.area_zh for place in places}) == 1, name
+        reach = 4 if places[0].distance_km(guide.city) < 8 else 20
+        assert max(one.distance_km(other) for one in places for other in places) <= reach, name
+
+
+def test_a_site_has_several_places_close_together(guide):
+    for place in guide.places:
+        others = [other for other in guide.places if place.site and other.site == place.site and other != place]
+        assert bool(others) == bool(place.site), place.id
+        assert all(place.distance_km(other) <= 3 for other in others), place.id
+        if place.one_ticket:
+            assert {other.price for other in others if other.one_ticket} == {place.price}, place.id
+        assert set(place.season) < MONTHS, place.id
+
+
+def test_local_names_are_given_where_signs_differ(guide):
+    if guide.city.country not in ("CN", "HK", "MO", "TW", "GB", "US", "AU", "SG"):
+        assert sum(bool(place.name_local) for place in guide.places) > len(guide.places) / 2
+
+
+def test_a_wet_monday_has_three_places_indoors(guide):
+    monday = datetime.fromisoformat("2027-06-14T14:00")
+    indoors = [place for place in guide.places if place.indoor and place.hours]
+    assert sum(OpeningHours(place.hours).is_open(monday) for place in indoors) >= 3
+
+
+def test_there_is_a_way_in(guide):
+    assert guide.gateways
+    for gateway in guide.gateways:
+        assert gateway.name_en and has_chinese(gateway.name_zh)
+        assert bool(re.fullmatch("[A-Z]{3}", gateway.code)) == (gateway.kind == "airport")
+        assert gateway.distance_km(guide.city) <= 100 and 5 <= gateway.minutes <= 150

@@ -27,6 +27,15 @@ class Area(Located):
     why_en: str = ""
     why_zh: str = ""
     source_url: str | None = None
+    bars: bool = False  # Mostly for drinking.
+
+
+class Gateway(Located):
+    """An airport or a main station."""
+
+    kind: Literal["airport", "station"]
+    code: str = ""  # IATA.
+    minutes: int = Field(gt=0)  # The usual ride to the centre.
 
 
 class Month(Record):
@@ -44,6 +53,7 @@ class CityGuide(Record):
     food_streets: tuple[Area, ...]
     stay_areas: tuple[Area, ...]
     places: tuple[Place, ...]
+    gateways: tuple[Gateway, ...] = ()
 
 
 @cache

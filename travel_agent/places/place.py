@@ -14,8 +14,9 @@ Source = Literal["guide", "imported", "wikivoyage", "amap", "tavily", "user", "i
 # What a visit cannot avoid, so that a note such as "I get seasick" can filter, and kinds finer than a category.
 Trait = Literal[
     "boat", "heights", "stairs", "long_walk", "crowded", "quiet", "touristy", "enclosed", "altitude", "animals",
-    "alcohol", "loud", "market", "department_store",
+    "alcohol", "loud", "market", "department_store", "for_children",
 ]  # fmt: skip
+BestTime = Literal["morning", "afternoon", "sunset", "evening"]
 EARTH_RADIUS_KM = 6371.0
 
 
@@ -66,6 +67,11 @@ class Place(Located):
     id: str
     city: str  # `City.key`
     aliases: tuple[str, ...] = ()
+    name_local: str = ""  # As its signs have it, where that is neither of the other names.
+    area_en: str = ""  # Its neighbourhood.
+    area_zh: str = ""
+    site: str | None = None  # Places of one site are seen together.
+    one_ticket: bool = False  # Paid once for all the places of its site that say so.
     categories: tuple[Category, ...] = Field(default=(), max_length=3)
     price: float | None = Field(default=None, ge=0)  # An adult's ticket in high season.
     off_season: OffSeason | None = None
@@ -76,6 +82,8 @@ class Place(Located):
     price_text: str | None = None  # The source's own words, shown where they did not parse.
     hours_text: str | None = None
     visit_minutes: int | None = Field(default=None, gt=0)
+    best_time: BestTime | None = None
+    season: tuple[int, ...] = ()  # The only months in which it is worth going.
     indoor: bool | None = None
     effort: Effort | None = None
     popularity: int | None = Field(default=None, ge=1, le=5)
@@ -86,6 +94,7 @@ class Place(Located):
     traits: tuple[Trait, ...] = ()
     book_days_ahead: int | None = Field(default=None, ge=0)  # The least notice advised; 0 means just walk in.
     website: str | None = None
+    wikipedia: str | None = None  # The title of its English article.
     address: str | None = None
     phone: str | None = None
     why_en: str = ""
@@ -97,6 +106,9 @@ class Place(Located):
         if day and self.off_season and day.month in self.off_season.months:
             return self.off_season.price
         return self.price
+
+    def area(self, lang: Lang) -> str:
+        return (self.area_zh or self.area_en) if lang == "zh" else (self.area_en or self.area_zh)
 
     def why(self, lang: Lang) -> str:
         return (self.why_zh or self.why_en) if lang == "zh" else (self.why_en or self.why_zh)
