@@ -1,6 +1,6 @@
 """Checks a finished trip against the promises of `docs/trips.md`.
 
-It reads the trip's records and the table of exchange rates, and shares no other code with the planner: hours,
+It reads the trip's records and the tables of rates and regions, and shares no other code with the planner: hours,
 distances, speeds, pace and prices are worked out afresh here.
 """
 
@@ -15,6 +15,7 @@ import holidays
 from opening_hours import OpeningHours, State
 
 from travel_agent.common.money import convert
+from travel_agent.places.calendars import REGIONS
 from travel_agent.places.place import Located
 from travel_agent.trips.trip import Day, Stop, Trip, TripRequest
 
@@ -27,10 +28,10 @@ NEEDS = {"wheelchair": "wheelchair", "child_friendly": "children", "senior_frien
 def find_faults(trip: Trip) -> list[str]:
     """Each as `kind: detail`."""
     faults = check_calendar(trip) + check_wishes(trip) + check_budget(trip) + check_free_time(trip)
-    faults += check_day_limits(trip)
+    faults += check_day_limits(trip) + check_reservations(trip)
     for day in trip.days:
         found = check_clock(trip, day) + check_travel(trip, day) + check_meals(trip, day) + check_pace(trip, day)
-        found += check_journeys(trip, day)
+        found += check_journeys(trip, day) + check_evening(trip, day)
         for stop in day.stops:
             found += check_place(trip.request, day, stop)
         faults += [f"{fault} on {day.date}" for fault in found]
@@ -201,6 +202,46 @@ def check_meals(trip: Trip, day: Day) -> list[str]:
     return faults
 
 
+def check_evening(trip: Trip, day: Day) -> list[str]:
+    """Dinner has a time, and the planner's own stops end early for children. Edits may bend both."""
+    if not day.stops or trip.revision > len(trip.request.reservations):
+        return []
+    request, faults = trip.request, []
+    own = [stop for stop in day.stops if stop.place not in request.wanted and not stop.locked]
+    bedtime = 18 * 60 + 30 if request.youngest is not None and request.youngest < 7 else 20 * 60 + 30
+    if request.children and any(stop.end > bedtime for stop in own):
+        faults.append("late: children are out past their bedtime")
+    eats_there = any(
+        stop.end >= 19 * 60 and ("food" in stop.place.categories or stop.start < 17 * 60) for stop in day.stops
+    )
+    has_dinner = eats_there or any(block.kind in ("dinner", "departure") for block in day.blocks)
+    return faults + ["dinner: no time for it"] * (not has_dinner and day.stops[-1] in own)
+
+
+def check_reservations(trip: Trip) -> list[str]:
+    """No stop is so near a flight or a train that it would be missed, and a day starts where its night was booked."""
+    faults = []
+    for one in trip.request.reservations:
+        for day in trip.days:
+            if one.kind == "stay" and one.start.date() <= day.date < one.end.date():
+                is_there = one.destination.city.key == day.city.key and one.destination.latitude is not None
+                faults += [f"stay: not the base on {day.date}"] * bool(
+                    is_there and crow_km(day.base, one.destination) > 0.01
+                )
+            if one.kind not in ("flight", "train") or not day.stops:
+                continue
+            before, after = (150, 60) if one.kind == "flight" else (60, 30)
+            leaves = one.start and one.start.date() == day.date and one.origin and one.origin.city.key == day.city.key
+            arrives = (
+                one.end and one.end.date() == day.date and one.destination and one.destination.city.key == day.city.key
+            )
+            if leaves and day.stops[-1].end > minutes(one.start.time()) - before:
+                faults.append(f"missed: the {one.kind} on {day.date}")
+            if arrives and day.stops[0].start < minutes(one.end.time()) + after:
+                faults.append(f"missed: a stop before the {one.kind} is in on {day.date}")
+    return faults
+
+
 def check_pace(trip: Trip, day: Day) -> list[str]:
     request, needs = trip.request, set(trip.request.limits.special_requirements)
     levels = [request.limits.activity_level or "moderate"]
@@ -243,7 +284,7 @@ def opening_state(day: Day, stop: Stop) -> State:
     hours = stop.place.hours
     if hours is None:
         return State.UNKNOWN
-    if day.city.country and day.date in public_holidays(day.city.country, day.date.year):
+    if day.city.country and day.date in public_holidays(day.city.country, day.date.year, day.city.key):
         hours = hours.replace("PH", "Mo-Su")
     midnight, rules = datetime.combine(day.date, time()), OpeningHours(hours)
     moments = [midnight + timedelta(minutes=minute) for minute in (*range(stop.start, stop.end, 5), stop.end - 1)]
@@ -253,5 +294,5 @@ def opening_state(day: Day, stop: Stop) -> State:
 
 
 @cache
-def public_holidays(country: str, year: int) -> set[date]:
-    return set(holidays.country_holidays(country, years=year))
+def public_holidays(country: str, year: int, city: str) -> set[date]:
+    return set(holidays.country_holidays(country, REGIONS.get(city), years=year))

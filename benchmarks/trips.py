@@ -4,6 +4,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from datetime import time as clock
 from functools import partial
@@ -13,6 +14,9 @@ from statistics import median, quantiles
 from typing import Any, NamedTuple
 
 from benchmarks.trip_checker import crow_km, find_edit_faults, find_faults
+from travel_agent.commands.handlers.records import add_booking
+from travel_agent.commands.holdings import Holdings
+from travel_agent.commands.vocabulary.records import AddBooking
 from travel_agent.common.money import convert
 from travel_agent.common.preferences import CATEGORIES, CHOICES, Budget, Preferences
 from travel_agent.common.texts import RefusalError
@@ -82,7 +86,13 @@ def random_party(dice: Random) -> dict[str, Any]:
         "group_size": size,
         "special_requirements": dice.sample(sorted(NEED_FIELDS), int(dice.random() < 0.2)),
     }
-    return {"limits": Preferences.model_validate(limits), "children": children, "seniors": seniors}
+    youngest = dice.choice((4, 9)) if children else None
+    return {
+        "limits": Preferences.model_validate(limits),
+        "children": children,
+        "seniors": seniors,
+        "youngest": youngest,
+    }
 
 
 def random_fixed_points(dice: Random, request: TripRequest, guides: list[CityGuide]) -> dict[str, Any]:
@@ -100,6 +110,33 @@ def random_fixed_points(dice: Random, request: TripRequest, guides: list[CityGui
         "midday_rest": dice.random() < 0.15,
         "unavailable": tuple((place.id, day) for place in dice.sample(places, 2)),
     }
+
+
+def with_random_bookings(trip: Trip, seed: int) -> Trip:
+    """A way in, a way out and a stay, added as a user adds them. One that a fixed stop refuses is left out."""
+    dice, (first, last) = Random(seed), (trip.days[0], trip.days[-1])
+    kinds = [dice.choice(("flight", "train")) for _ in range(2)]
+    arrives = datetime.combine(first.date, clock(dice.randint(7, 13), 25))
+    leaves = datetime.combine(last.date, clock(dice.randint(16, 22), 40))
+    hours, area = timedelta(hours=2), dice.choice(load_guide(first.city.key).stay_areas)
+    home, there, back = "Reykjavik", first.city.name_en, last.city.name_en
+    bookings = [
+        AddBooking(kind=kinds[0], name="XA1", start=arrives - 6 * hours, end=arrives, origin=home, destination=there),
+        AddBooking(kind=kinds[1], name="XA2", start=leaves, end=leaves + 6 * hours, origin=back, destination=home),
+        AddBooking(
+            kind="stay",
+            name="Inn",
+            start=arrives,
+            end=leaves,
+            destination=there,
+            latitude=area.latitude,
+            longitude=area.longitude,
+        ),
+    ]
+    for booking in dice.sample(bookings, dice.randint(1, 3)):
+        with suppress(RefusalError):
+            trip = add_booking(booking, Holdings(trip)).trip
+    return trip
 
 
 class Edit(NamedTuple):
@@ -213,6 +250,9 @@ def main(count: int) -> int:
         case = random_case(seed)
         trip = case.plan()
         faults += [f"seed {seed}: {fault}" for fault in find_faults(trip)]
+        booked = with_random_bookings(trip, seed)
+        faults += [f"seed {seed}, booked: {fault}" for fault in find_faults(booked)]
+        tally.update(bookings=len(booked.request.reservations))
         tally.update(
             full=is_fully_planned(trip), busy=has_no_idle_day(trip), stops=len(trip.stops()), days=len(trip.days)
         )
@@ -232,6 +272,7 @@ def main(count: int) -> int:
         times.append((time.perf_counter() - began) * 1000)
     print(*faults, sep="\n", end="\n" if faults else "")
     print(f"{count} trips in {len(guide_keys())} cities, {tally['edits']} edits ({tally['refused']} more refused)")
+    print(f"Each was checked again with bookings, {tally['bookings']} in all")
     print(f"Faults: {len(faults)}")
     print(f"Fully planned: {tally['full'] / count:.1%}; with no idle day: {tally['busy'] / count:.1%}")
     print(f"Wishes left out: {dict(reasons.most_common())}")

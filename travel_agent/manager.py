@@ -60,7 +60,7 @@ class MemoryManager:
 
     def get_preferences_summary(self) -> str:
         """The stored preferences as text for a system prompt, without the private ones."""
-        return summarize(self.memory.profile(), self.memory.lang)
+        return summarize(self.memory.guarded_profile(), self.memory.lang)
 
     def extract_preferences_from_dialog(self, dialog_text: str) -> dict[str, Any]:
         """The lasting preferences found, by key, ready for `update_preference`. Writes nothing."""

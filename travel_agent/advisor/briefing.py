@@ -20,10 +20,10 @@ _LONGEST_TOLD, _MOST_DAYS_TOLD = 300, 10
 def describe_task(turn: Turn) -> str:
     """Without what this turn's own results have just said."""
     state, trip, has_cards = turn.state, turn.trip, bool(turn.reply.cards)
-    people = public_part(with_wishes(turn.profile, state.party.wishes)).people()
+    people = public_part(with_wishes(turn.guarded_profile, state.party.wishes)).people()
     held = (command for proposal in turn.agenda.held for command in proposal.commands)
     edits = [edit for command in held if isinstance(command, Remember) for edit in command.edits]
-    guessed = public_part(turn.profile).apply(edits, origin="stated", at=turn.now)[1]
+    guessed = public_part(turn.guarded_profile).apply(edits, origin="stated", at=turn.now)[1]
     is_searching = not (has_cards or (trip and state.goal == "plan"))
     rows = {
         "now": f"{turn.now:%a %Y-%m-%d %H:%M}",
@@ -58,11 +58,11 @@ def describe_plan(turn: Turn) -> str:
 
 def may_tell_lead(turn: Turn) -> bool:
     """The lead is where memory is spoken of, in any words."""
-    return not any(entry.private for entry in (*turn.profile.entries, *turn.state.party.wishes.entries))
+    return not turn.secrets.entries
 
 
 def _wishes(turn: Turn) -> list[str]:
-    stored, wishes = turn.profile.without_private().preferences(home_currency=turn.home_currency), []
+    stored, wishes = turn.guarded_profile.without_private().preferences(home_currency=turn.home_currency), []
     for key, value in turn.limits(public=True):
         added = [item for item in value if item not in getattr(stored, key)] if key in LIST_KEYS else value
         if added and added != getattr(stored, key):

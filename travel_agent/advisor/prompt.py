@@ -57,8 +57,8 @@ def build_prompt(
     Over budget, old results go first, then old turns, then the least relevant notes, and last the middle of this
     turn's long messages and its reasoning. The hard limits and the task are never dropped.
     """
-    redact = Redactor(turn.profile, turn.state.party.wishes)
-    spare, kept = _spare_entries(turn), list(public_part(turn.profile).entries)
+    redact = Redactor(turn.secrets)
+    spare, kept = _spare_entries(turn), list(public_part(turn.guarded_profile).entries)
     clip, room = _LONGEST_RESULT, int(budget * (1 - _SHARE_FOR_REPLY))
 
     def as_sent(messages: list[ChatMessage]) -> list[ChatMessage]:

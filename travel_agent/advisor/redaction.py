@@ -9,16 +9,18 @@ from travel_agent.common.texts import LANGS
 from travel_agent.language.scanner import scan
 from travel_agent.memory.changes import describe_entry, describe_entry_value
 from travel_agent.memory.profile import PERSON, RELATION, Entry, Profile
+from travel_agent.readers.entities.names import unknown_runs
 
 PRIVATE = "[private]"
-_TELLING_TAGS = ("note", "condition", "rules_out", "diet", "need")
+_TELLING_TAGS = ("note", "condition", "rules_out", "diet", "need", "allergy", "ingredient")
+_LONGEST_PLAIN_WORD = 3
 
 
 class Redactor:
     """Blanks the words that each private fact was said in, and the words that the assistant uses for it."""
 
-    def __init__(self, *profiles: Profile) -> None:
-        entries = [entry for profile in profiles for entry in profile.entries if entry.private]
+    def __init__(self, secrets: Profile) -> None:
+        entries = secrets.entries
         # Each tells one marking from another, and says nothing of the fact.
         self.marks = [
             hashlib.sha256(repr((entry.slot, entry.at.timestamp())).encode()).hexdigest()[:8] for entry in entries
@@ -50,11 +52,20 @@ def _phrases_for(entry: Entry) -> Iterator[str]:
     yield from (entry.quote, *re.split("[,，]", entry.quote))
     yield from (describe_entry(lang, entry) for lang in LANGS)
     # A bare "museum" or "6" tells nothing, and blanking it would garble the facts.
-    if entry.key in ("notes", "special_requirements", PERSON):
+    if entry.key in ("notes", "special_requirements", "home_city", PERSON):
         yield from (describe_entry_value(lang, entry) for lang in LANGS)
     if entry.key in ("notes", "special_requirements"):
         yield entry.value
         yield from (token.typed for token in scan(f"{entry.value}, {entry.quote}") if token.has(*_TELLING_TAGS))
+        yield from _rare_words(entry.value)
+
+
+def _rare_words(note: str) -> Iterator[str]:
+    """Those that no list holds, such as the name of an illness."""
+    tokens = scan(note)
+    for start, end in unknown_runs(tokens):
+        yield note[tokens[start].start : tokens[end - 1].end]
+        yield from (token.typed for token in tokens[start:end] if len(token.text) > _LONGEST_PLAIN_WORD)
 
 
 def _as_pattern(phrase: str) -> str:

@@ -105,7 +105,7 @@ class Trajectory:
             self._stored = stored  # Tried again with the answer, which tells the user if that fails too.
 
     def _redactor(self) -> Redactor:
-        return Redactor(self._turn.profile, self._turn.state.party.wishes)
+        return Redactor(self._turn.secrets)
 
     @property
     def _model_name(self) -> str:

@@ -19,6 +19,8 @@ def decide(trust: Trust, before: Holdings, outcome: Holdings | UnclearError | Re
         return "ask"
     if isinstance(outcome, RefusalError):
         return "refuse"
+    if outcome.is_doubtful and trust != "sure":
+        return "confirm"
     if trust == "sure":
         return "do"
     size = size_of(before, outcome)

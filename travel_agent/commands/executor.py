@@ -12,6 +12,7 @@ from travel_agent.commands.resolving import UnclearError
 from travel_agent.commands.vocabulary.base import Write
 from travel_agent.common.texts import Lang, RefusalError
 from travel_agent.memory.profile import Version
+from travel_agent.replies.changes import plan_lines
 from travel_agent.task.services import Traveller
 from travel_agent.task.state import Party
 from travel_agent.trips.reminders import Reminder
@@ -37,6 +38,7 @@ def execute(
     party: Party | None = None,
     typed: str = "",
     entry_id: str = "",
+    despite_doubts: bool = True,
 ) -> Stored:
     """For a click outside the chat, or the command line: sure of itself, so it is done or refused."""
     with traveller.documents.transaction():
@@ -47,6 +49,10 @@ def execute(
                 steps.append(work_out(command, steps[-1], occasion))
         except UnclearError as unclear:
             raise RefusalError("commands.several_places", name=unclear.name) from None
+        if steps[-1].is_doubtful and not despite_doubts:
+            lines = plan_lines(lang, steps[0].trip, steps[-1].trip)
+            doubts = "\n".join([*lines, *(remark.render(lang) for remark in steps[-1].remarks)])
+            raise RefusalError("bookings.add_anyway", doubts=doubts)
         return store(steps, occasion, entry_id=entry_id, quote=typed)
 
 

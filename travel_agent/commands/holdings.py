@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any, Self
 
-from travel_agent.common.texts import Lang
+from travel_agent.common.texts import Lang, Message, RefusalError
 from travel_agent.memory.profile import Edit, Origin, Profile
 from travel_agent.places.place import City, Place
 from travel_agent.task.services import Traveller
@@ -27,6 +27,8 @@ class Holdings:
     turned: str | None = None  # The journal entry that was undone or redone.
     named_places: tuple[Place, ...] = ()
     named_days: tuple[date, ...] = ()
+    remarks: tuple[Message, ...] = ()  # What the user should know or be asked about it.
+    is_doubtful: bool = False
 
     @classmethod
     def of(cls, traveller: Traveller, trip_id: str | None, party: Party | None = None) -> Self:
@@ -63,3 +65,9 @@ def fingerprint(trip: Trip | None) -> str:
         (day.date, [(one.place.id, one.start, one.end, one.locked, one.note) for one in day.stops]) for day in trip.days
     ]
     return hashlib.sha256(f"{trip.id}{days}{trip.request.model_dump_json()}".encode()).hexdigest()[:16]
+
+
+def trip_in_view(held: Holdings) -> Trip:
+    if held.trip is None:
+        raise RefusalError("commands.no_trip")
+    return held.trip

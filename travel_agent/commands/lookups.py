@@ -10,10 +10,12 @@ from travel_agent.places.cities import city_named, find_city
 from travel_agent.places.geocoding import Location
 from travel_agent.places.guide import find_guide
 from travel_agent.places.place import City, Place
+from travel_agent.places.regions import find_region
 from travel_agent.readers.entities.names import find_place
 from travel_agent.replies.events import Link
 from travel_agent.task.state import Question
 from travel_agent.task.turn import Turn
+from travel_agent.trips.wording import escape_markdown
 from travel_agent.weather.service import WeatherReport
 
 # For all of a request's services together, so that the answer comes within six seconds.
@@ -34,6 +36,8 @@ async def resolve_city(turn: Turn, name: str) -> City:
         *turn.services.catalog.own_cities(),
     ]
     named = city_named(name)
+    if named.latitude is None and (region := find_region(name)):
+        raise ToolError(f"'{name}' is a region. Name its cities, such as {', '.join(region.cities)}.")
     city = next(
         (city for city in known if named.key == city.key or fold_name(name) == fold_name(city.name_zh or "-")), named
     )
@@ -49,6 +53,9 @@ async def resolve_city(turn: Turn, name: str) -> City:
             text = turn.say("which_city", city=city.name(turn.lang), choices=turn.say("list_separator").join(names))
             turn.ask(Question(kind="choice", choices=location.choices, subject=city.key), text, *names)
         raise ToolError(f"'{name}' is ambiguous. The user is being asked to choose: {'; '.join(names)}.")
+    if (found := location.city) and found.region and not find_city(found.name("en")) and "," not in found.name("en"):
+        where = ", ".join(dict.fromkeys(filter(None, (found.name(turn.lang), found.region, found.country))))
+        turn.reply.lead = list(dict.fromkeys([*turn.reply.lead, turn.say("took_city", city=escape_markdown(where))]))
     if location.city and state.search.city == city:
         state.search.city = location.city
     return location.city or city

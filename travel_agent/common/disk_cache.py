@@ -1,6 +1,7 @@
 """Answers of outside services, kept with their age. Losing one only costs a request, so faults pass quietly."""
 
 import hashlib
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -80,3 +81,12 @@ class DiskCache(Generic[R]):
             by_age = sorted(self._folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
             for path in by_age[:-MAX_ENTRIES]:
                 path.unlink()
+
+
+def cache_dir(data_dir: Path) -> Path:
+    return data_dir / "cache"
+
+
+def remove_cache(data_dir: Path) -> None:
+    """It shows which cities were looked up."""
+    shutil.rmtree(cache_dir(data_dir), ignore_errors=True)

@@ -31,6 +31,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 LIST_KEYS = ("attraction_types", "avoided_types", "special_requirements", "notes")
 MAX_GROUP_SIZE = 50
+FINER_KINDS = ("market", "department_store")  # Traits of a place that narrow `shopping`.
 
 
 class Budget(Record):
@@ -69,6 +70,7 @@ class Preferences(Record):
     group_size: int | None = Field(default=None, ge=1, le=MAX_GROUP_SIZE)
     special_requirements: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    home_city: str | None = None  # In English, where the city has such a name.
 
     def without_budget(self) -> Self:
         return self.replace(budget=Budget())

@@ -5,7 +5,8 @@ from typing import Literal
 CHILD_UNDER, SENIOR_FROM = 13, 65
 CHILDREN = ("child", "son", "daughter", "grandson", "granddaughter")
 SENIORS = ("grandparents", "grandmother", "grandfather", "maternal_grandmother", "maternal_grandfather")
-ADULTS = (*SENIORS, "mother", "father", "parents", "wife", "husband", "partner", "mother_in_law", "father_in_law")
+ELDERS = (*SENIORS, "mother", "father", "parents", "mother_in_law", "father_in_law")
+ADULTS = (*ELDERS, "wife", "husband", "partner")
 # One has many of these, so the word alone does not tell which.
 ACQUAINTANCES = ("friend", "colleague", "classmate", "neighbour", "family")
 # Words that cover several roles.

@@ -1,6 +1,7 @@
 """Puts a turn's findings and wording together as its answer."""
 
 from travel_agent.common.texts import join_sentences
+from travel_agent.dialogue.allergies import allergy_warning
 from travel_agent.language.scanner import scan
 from travel_agent.replies.draft import Wording
 from travel_agent.replies.events import Answer, Request
@@ -28,7 +29,7 @@ def compose_reply(turn: Turn, model_text: str | None, *, draft: bool = False, le
         paragraphs += _paragraphs(turn, Wording(facts=wording.facts) if is_needless else wording)
     paragraphs.append(turn.reply.advice)
     if turn.reply.proposal:
-        paragraphs.append(turn.say("shall_i"))
+        paragraphs.append(turn.say("remember_this" if turn.reply.only_remembers else "shall_i"))
     elif not (model_text or turn.reply.wordings or turn.reply.closing) and (
         turn.reply.is_advice or not turn.reply.lead
     ):
@@ -50,7 +51,7 @@ def make_answer(turn: Turn, *, stopped: bool) -> Answer:
     reply = (
         _join([join_sentences(turn.lang, turn.reply.lead), turn.say("stopped")])
         if stopped
-        else compose_reply(turn, turn.reply.model_text)
+        else _join([compose_reply(turn, turn.reply.model_text), allergy_warning(turn)])
     )
     offers = [] if turn.reply.model_text or turn.reply.wordings or turn.reply.proposal else turn.reply.offers
     return Answer(

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from travel_agent.commands.handlers.forecast_watch import describe_due
 from travel_agent.commands.journal import Journal
+from travel_agent.common.disk_cache import remove_cache
 from travel_agent.dialogue.chat import Chat
 from travel_agent.memory.conversations import temporary_conversations
 from travel_agent.memory.documents import temporary_documents
@@ -77,7 +78,7 @@ class Assistant:
     def erase(self) -> None:
         self.close_chats()
         self.memory.erase()
-        self._services(False).forget_cache()
+        remove_cache(self._services(False).data_dir)
 
     async def fire_reminders(self, chat: Chat, now: datetime) -> list[str]:
         """The texts of the reminders now due, which are also stored in `chat`."""

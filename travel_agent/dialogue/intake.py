@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from travel_agent.commands.handlers import reactions, requests, talk
+from travel_agent.commands.handlers import reactions, recalling, requests, talk
 from travel_agent.commands.vocabulary import steering
 from travel_agent.commands.vocabulary.base import Command, Proposal, Query, Steer, Trust, Write
 from travel_agent.commands.vocabulary.listing import command_from
@@ -25,12 +25,17 @@ from travel_agent.task.viewing import follow_trip, make_context
 _STEERING: dict[type[Steer], Callable[[Turn, Any], None]] = {
     steering.Focus: requests.focus,
     steering.AddToBrief: requests.add_to_brief,
+    steering.ProposeCities: requests.propose_cities,
+    steering.Pin: requests.pin,
     steering.Search: requests.search_places,
     steering.AskAbout: requests.ask_about,
     steering.AskFacts: requests.ask_facts,
     steering.React: reactions.react,
     steering.Rate: reactions.rate,
-    steering.Recall: talk.recall,
+    steering.MarkVisited: reactions.mark_visited,
+    steering.Recall: recalling.recall,
+    steering.RecallSuggestions: recalling.recall_suggestions,
+    steering.HoldBookings: talk.hold_bookings,
     steering.Ask: talk.ask,
     steering.Talk: talk.talk,
     steering.Resume: talk.resume,
@@ -40,6 +45,7 @@ _STEERING: dict[type[Steer], Callable[[Turn, Any], None]] = {
 def take_in(turn: Turn, message: UserMessage) -> Reading:
     state = turn.state
     follow_trip(turn)
+    turn.keep_secrets()
     question, lang = state.question, state.lang or turn.services.lang
     if message.click or message.command:
         reading = Reading(lang, [Proposal(_clicked(turn, message), reader="click")], text=message.text)
@@ -119,6 +125,7 @@ def _follow_limits(turn: Turn, before: Preferences, trusts: list[Trust], command
     is_busy = any(
         isinstance(one, steering.Search | steering.AskAbout | steering.AskFacts | steering.Ask) for one in commands
     )
+    before = before.replace(home_city=now.home_city)
     if now == before or is_busy or any(isinstance(one, PlanTrip | PlanEdit) for one in commands):
         return
     if state.goal == "plan" and state.trip_id:
@@ -134,13 +141,13 @@ def _follow_limits(turn: Turn, before: Preferences, trusts: list[Trust], command
 
 def _hold_for_model(turn: Turn, proposals: list[Proposal], reading: Reading) -> list[Proposal]:
     """With a model, only what is sure goes ahead of it. Returns that."""
-    unsure = [proposal for proposal in proposals if proposal.trust != "sure"]
+    unsure = [proposal for proposal in proposals if proposal.trust != "sure" and proposal.reader != "pasted"]
     if turn.services.model is None or turn.agenda.failed or reading.is_private or not unsure:
         return proposals
     turn.agenda.held += unsure
     turn.agenda.wants_model = True
     turn.reply.is_advice |= reading.is_open or any(isinstance(one.commands[0], Steer) for one in unsure)
-    return [proposal for proposal in proposals if proposal.trust == "sure"]
+    return [proposal for proposal in proposals if proposal not in unsure]
 
 
 def _answered(turn: Turn, proposal: Proposal, question: Question | None, reading: Reading) -> list[Proposal]:

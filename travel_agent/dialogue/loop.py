@@ -23,7 +23,7 @@ from travel_agent.dialogue.answers import compose_reply, make_answer
 from travel_agent.dialogue.intake import take_in
 from travel_agent.dialogue.looking_up import look_up
 from travel_agent.dialogue.model_writes import release_held, write_for_model
-from travel_agent.dialogue.pending import ask_if_still_true
+from travel_agent.dialogue.pending import ask_unprompted
 from travel_agent.dialogue.writing import write
 from travel_agent.llm.completion import ToolCall, new_call_id
 from travel_agent.llm.errors import ModelError
@@ -56,7 +56,7 @@ class Loop:
     @property
     def task(self) -> str:
         """What has been asked, as a model may see it."""
-        return Redactor(self.turn.profile, self.turn.state.party.wishes)("\n".join(self._heard))
+        return Redactor(self.turn.secrets)("\n".join(self._heard))
 
     async def run(self) -> None:
         turn, agenda = self.turn, self.turn.agenda
@@ -78,7 +78,7 @@ class Loop:
             else:
                 break
         if self._keeps_state:
-            ask_if_still_true(turn)
+            ask_unprompted(turn)
 
     def take_messages(self) -> None:
         """A step boundary. What was written before these messages came no longer answers them."""

@@ -74,5 +74,6 @@ def release_held(turn: Turn) -> None:
 
 
 def _stands(proposal: Proposal) -> bool:
-    is_edit = proposal.reader == "learned" or any(isinstance(one, PlanEdit | Undo | Redo) for one in proposal.commands)
+    is_guessed = proposal.reader == "learned" and not isinstance(proposal.commands[0], MemoryWrite)
+    is_edit = is_guessed or any(isinstance(one, PlanEdit | Undo | Redo) for one in proposal.commands)
     return not is_edit and proposal.trust == "likely"

@@ -6,10 +6,11 @@ from datetime import datetime, time, timedelta
 from travel_agent.commands.executor import Stored
 from travel_agent.commands.handlers.showing import bring_into_view
 from travel_agent.commands.holdings import Holdings
-from travel_agent.commands.vocabulary import plan_edits, writes
+from travel_agent.commands.vocabulary import plan_edits, records, writes
 from travel_agent.commands.vocabulary.base import Write
 from travel_agent.common.days import format_day
 from travel_agent.common.texts import join_sentences
+from travel_agent.language.notes import meaning_of
 from travel_agent.memory.profile import PERSON, RELATION, Change
 from travel_agent.places.hours import format_minutes, next_open_day
 from travel_agent.replies.changes import held_back_lines, memory_line, plan_lines, reminder_lines
@@ -19,10 +20,11 @@ from travel_agent.task.state import Question
 from travel_agent.task.turn import Turn
 from travel_agent.trips.brief import Brief
 from travel_agent.trips.reminders import describe_reminder
+from travel_agent.trips.term_wording import describe_terms
 from travel_agent.trips.trip import Trip
 from travel_agent.trips.wording import describe_trip, escape_markdown, last_day_to_book, places_to_book
 
-_SHOWN_WHOLE = (writes.PlanTrip, writes.OpenTrip, plan_edits.Replan)
+_SHOWN_WHOLE = (writes.PlanTrip, records.FollowOutline, writes.OpenTrip, plan_edits.Replan)
 
 
 def describe_effect(turn: Turn, before: Holdings, after: Holdings) -> list[Changed]:
@@ -80,10 +82,21 @@ def _tell_memory(turn: Turn, commands: Sequence[Write], stored: Stored, wording:
             wording if wording and version.action == "undo" else "undone" if version.action == "undo" else "remembered"
         )
         reply.lead.append(turn.say("made_private" if is_private else name, changes=changes))
+    notes = [
+        one.after.value
+        for version in stored.versions
+        for one in version.changes
+        if one.after and one.after.key == "notes"
+    ]
+    if not (wording or is_private or turn.services.model) and not all(
+        meaning_of(note).can_be_applied for note in notes
+    ):
+        reply.lead.append(turn.say("note_unapplied"))
     if not stored.versions and any(not edit.remove for edit in stored.after.edits):
         reply.fallback = turn.say("already_known")
     if wished := _wish_changes(stored.before, stored.after):
         reply.lead.append(turn.say(wording or "for_this_trip", changes=escape_markdown(memory_line(turn.lang, wished))))
+        reply.wishes_told.append(reply.lead[-1])
     said = (edit for one in commands if isinstance(one, writes.Remember | writes.SetWishes) for edit in one.edits)
     avoided = [edit.value for edit in said if edit.key == "avoided_types" and not edit.remove]
     state.search.kinds = [kind for kind in state.search.kinds if kind not in avoided]
@@ -101,19 +114,23 @@ def _tell_plan(turn: Turn, commands: Sequence[Write], stored: Stored, wording: s
         state.trip_id, state.offer.places, state.stage = None, [], "done"
         return told
     bring_into_view(turn, after)
+    remarks = [escape_markdown(remark.render(turn.lang)) for remark in stored.after.remarks]
     if places := stored.after.named_places:
         state.offer.remember(list(places))
         turn.reply.referent = state.offer.focus = places[0]
     if any(isinstance(command, writes.PlanTrip) for command in commands):
-        state.brief = Brief()
+        state.brief, state.held_bookings = Brief(), []
     if any(isinstance(command, _SHOWN_WHOLE) for command in commands):
         is_same = before is not None and before.id == after.id
         if before is None or not (is_same or isinstance(commands[0], writes.OpenTrip)):
             _offer_reminder(turn, after)
         note = turn.say("plan_remade" if lines else "plan_stands") if is_same else ""
-        turn.reply.plan_text = describe_trip(turn.lang, after, turn.services.settings.temperature_unit)
+        terms = describe_terms(turn.lang, after.request)
+        whole = describe_trip(turn.lang, after, turn.services.settings.temperature_unit)
+        turn.reply.plan_text = f"{turn.say('planned_for', terms=escape_markdown(terms))}\n\n{whole}" if terms else whole
+        turn.reply.lead = [line for line in turn.reply.lead if line not in turn.reply.wishes_told]
         turn.reply.ideas = tuple(stop.place.name(turn.lang) for _, stop in after.stops() if stop.place.source == "idea")
-        return [*filter(None, [note]), turn.reply.plan_text]
+        return [*filter(None, [note]), turn.reply.plan_text, *remarks]
     if before and any(isinstance(command, plan_edits.MarkSoldOut) for command in commands):
         turn.reply.feedback = "sold_out"
         told += filter(None, [_next_chances(turn, before, after)])
@@ -128,7 +145,7 @@ def _tell_plan(turn: Turn, commands: Sequence[Write], stored: Stored, wording: s
         for day, stop in after.stops()
         if stop.place in places and any(isinstance(one, plan_edits.AddStop | plan_edits.MoveStop) for one in commands)
     ]
-    return told or visits or [turn.say("plan_fits" if is_fit else "plan_already_so")]
+    return [*told, *remarks] or visits or [turn.say("plan_fits" if is_fit else "plan_already_so")]
 
 
 def _tell_reminders(turn: Turn, commands: Sequence[Write], stored: Stored, wording: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a yes or a no to the assistant's last question comes to, and the one question that it asks unprompted."""
+"""What a yes or a no to the assistant's last question comes to, and the questions that it asks unprompted."""
 
 from datetime import timedelta
 
@@ -6,14 +6,14 @@ from travel_agent.commands.handlers.memory import as_edit
 from travel_agent.commands.holdings import fingerprint
 from travel_agent.commands.vocabulary.base import Command, Proposal
 from travel_agent.commands.vocabulary.listing import command_from
-from travel_agent.commands.vocabulary.steering import Search
+from travel_agent.commands.vocabulary.steering import MarkVisited, Search
 from travel_agent.commands.vocabulary.writes import Remember, SetWishes
 from travel_agent.common.preferences import Budget
 from travel_agent.memory.changes import describe_entry
 from travel_agent.memory.profile import Edit
 from travel_agent.task.state import Question
 from travel_agent.task.turn import Turn
-from travel_agent.trips.wording import escape_markdown
+from travel_agent.trips.wording import escape_markdown, trip_title
 
 LONG_DISUSE = timedelta(days=180)
 
@@ -54,19 +54,37 @@ def _loosening(turn: Turn, key: str) -> list[Command]:
     ]
 
 
-def ask_if_still_true(turn: Turn) -> None:
-    """Once after long disuse, about a budget or a taste. Needs and dislikes are never in doubt."""
+def ask_unprompted(turn: Turn) -> None:
+    """At most one question a day, and only when no other waits."""
     documents, today = turn.traveller.memory.documents, turn.now.date()
     last = (documents.get("flags", "last_used") or {}).get("day")
     if turn.traveller.temporary or (last and last >= today.isoformat()):
         return
-    is_long_ago = last is not None and last < (today - LONG_DISUSE).isoformat()
-    old = [
-        e for key in ("budget", "attraction_types") for e in turn.profile.find(key) if e.at.date() < today - LONG_DISUSE
-    ]
-    if is_long_ago and old:
+    if found := _about_old_entry(turn, last) or _about_ended_trip(turn, last):
         if turn.state.question is not None:
-            return  # One question at a time; this one keeps until the next turn.
-        text = turn.say("still_true", entry=escape_markdown(describe_entry(turn.lang, old[0])))
-        turn.ask(Question(kind="stale", entry=old[0]), text, turn.say("yes"), turn.say("no"), blocking=False)
+            return  # It keeps until the next turn.
+        turn.ask(*found, turn.say("yes"), turn.say("no"), blocking=False)
     documents.put("flags", "last_used", {"day": today.isoformat()})
+
+
+def _about_old_entry(turn: Turn, last_used: str | None) -> tuple[Question, str] | None:
+    """After long disuse, about a budget or a taste. Needs and dislikes are never in doubt."""
+    long_ago = turn.now.date() - LONG_DISUSE
+    old = [e for key in ("budget", "attraction_types") for e in turn.profile.find(key) if e.at.date() < long_ago]
+    if not (old and last_used and last_used < long_ago.isoformat()):
+        return None
+    text = turn.say("still_true", entry=escape_markdown(describe_entry(turn.lang, old[0])))
+    return Question(kind="stale", entry=old[0]), text
+
+
+def _about_ended_trip(turn: Turn, last_used: str | None) -> tuple[Question, str] | None:
+    """One that has ended since the last day of use, which makes it once."""
+    today, been = turn.now.date().isoformat(), turn.traveller.memory.activity.visited()
+    for trip in turn.traveller.trips.all() if last_used else ():
+        places = tuple(dict.fromkeys(stop.place for _, stop in trip.stops() if stop.place.id not in been))
+        if places and str(last_used) <= trip.days[-1].date.isoformat() < today:
+            turn.state.offer.remember(list(places))
+            names = {"trip": trip_title(turn.lang, trip), "place": places[0].name(turn.lang)}
+            text = turn.say("how_was_trip", **{name: escape_markdown(value) for name, value in names.items()})
+            return Question(kind="offer", options=((MarkVisited(places=places).as_call(),),)), text
+    return None

@@ -6,6 +6,7 @@ from travel_agent.common.texts import say
 from travel_agent.memory.profile import AGE, USER, Change
 from travel_agent.replies.events import Answer
 from travel_agent.task.turn import Turn
+from travel_agent.trips.booking_wording import report_bookings
 from travel_agent.trips.wording import escape_markdown
 
 
@@ -60,10 +61,12 @@ def report_turn(turn: Turn, answer: Answer) -> dict[str, Any]:
         "reflection": reflection and {"finding": reflection.finding, "from": reflection.before, "to": reflection.after},
         "ideas": list(answer.ideas),
         "plan": trip.outline(turn.services.lang) if trip else None,
+        "bookings": report_bookings(turn.services.lang, trip) if trip else [],
         "proposal": answer.proposal and {"summary": answer.proposal.summary, "others": list(answer.proposal.others)},
         "changes": [change.model_dump() for change in turn.reply.changes],
         "unread": list(answer.unread),
         "unchecked": list(answer.unchecked),
+        "visited": turn.traveller.memory.activity.visited(),
         "reminders": [
             {"at": one.time_for(turn.now).isoformat(), "text": one.text, "id": one.id, "repeat": one.repeat}
             for one in turn.traveller.reminders.pending()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from travel_agent.commands.deciding import Verdict, decide
 from travel_agent.commands.executor import store
+from travel_agent.commands.handlers.locating import look_up_names
 from travel_agent.commands.handlers.plans import PLANNERS
 from travel_agent.commands.handlers.table import work_out
 from travel_agent.commands.holdings import Holdings, Occasion, fingerprint
@@ -12,7 +13,8 @@ from travel_agent.commands.lookups import ToolError
 from travel_agent.commands.resolving import UnclearError
 from travel_agent.commands.vocabulary.base import Command, Proposal, Write
 from travel_agent.commands.vocabulary.plan_edits import SetArrival, SetCities, SetDates, SetDeparture
-from travel_agent.commands.vocabulary.writes import Redo, Undo
+from travel_agent.commands.vocabulary.records import AddBooking
+from travel_agent.commands.vocabulary.writes import Redo, Remember, Undo
 from travel_agent.common.texts import RefusalError
 from travel_agent.dialogue.outcomes import describe_effect, tell_done
 from travel_agent.replies.draft import Wording
@@ -55,7 +57,7 @@ def write_at_once(turn: Turn, proposal: Proposal) -> Result:
 
 async def write(turn: Turn, proposal: Proposal) -> Result:
     """Raises `ToolError` when a model's arguments cannot be used."""
-    first = await _rehearse(turn, proposal.commands)
+    first = await _rehearse(turn, await look_up_names(turn, proposal.commands))
     others = []
     if decide(proposal.trust, first.steps[0], first.outcome) == "confirm":
         others = [await _rehearse(turn, commands) for commands in proposal.others]
@@ -107,8 +109,14 @@ def _propose(turn: Turn, rehearsals: list[Rehearsal]) -> str:
         if lines or not effects:
             effects.setdefault(lines or (turn.say("plan_fits"),), rehearsal)
     (lines, *others), separator = list(effects)[: 1 + _MOST_OTHERS], turn.say("list_separator")
+    bookings = tuple(one.as_call() for one in rehearsals[0].commands if isinstance(one, AddBooking))
     turn.reply.proposal = Proposed(
-        lines=lines, summary=separator.join(lines), others=tuple(map(separator.join, others))
+        lines=lines, summary=separator.join(lines), bookings=bookings, others=tuple(map(separator.join, others))
+    )
+    remarks = rehearsals[0].steps[-1].remarks
+    turn.reply.lead += [escape_markdown(remark.render(turn.lang)) for remark in remarks]
+    turn.reply.only_remembers = all(
+        isinstance(one, Remember) and not any(edit.remove for edit in one.edits) for one in rehearsals[0].commands
     )
     turn.state.question = Question(
         kind="proposal",

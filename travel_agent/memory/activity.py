@@ -83,7 +83,9 @@ class Activity:
             "name": name,
             "also": [other for other in (place.name_zh, place.name_en) if other and other != name],
             "place": place.id,
-            "verdict": "visited" if verdict == "rated" or reason == "visited" else verdict,
+            "verdict": "visited"
+            if verdict == "rated" or reason == "visited" or place.id in self.visited()
+            else verdict,
             "categories": list(place.categories),
             "step": step,
             "reason": reason,
@@ -113,6 +115,9 @@ class Activity:
             return dict(self._verdicts[1])
 
         return self._db.read(load)
+
+    def visited(self) -> list[str]:
+        return [place for place, verdict in self.verdicts().items() if verdict == "visited"]
 
     def weights(self, now: datetime) -> dict[str, float]:
         """By category, from -1 to 1. Those that have faded away are left out."""

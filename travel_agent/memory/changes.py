@@ -3,6 +3,7 @@
 from travel_agent.common.preferences import describe_value, label
 from travel_agent.common.texts import Lang, join_words, say
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Change, Fact, Person, Version
+from travel_agent.places.cities import city_named
 
 
 def describe_entry(lang: Lang, entry: Fact) -> str:
@@ -13,6 +14,8 @@ def describe_entry(lang: Lang, entry: Fact) -> str:
 
 
 def describe_entry_value(lang: Lang, entry: Fact) -> str:
+    if entry.key == "home_city":
+        return city_named(entry.value).name(lang)
     if entry.key == AGE:
         return say(lang, "memory.years", count=entry.value)
     if entry.key == PERSON:

@@ -161,6 +161,13 @@ class Conversations:
 
         return self._db.read(select)
 
+    def latest(self, kind: str, *, limit: int, outside: int | None = None) -> builtins.list[StoredEvent]:
+        """Across conversations, newest first."""
+        statement = (
+            "SELECT id, kind, at, json FROM events WHERE kind = ? AND conversation IS NOT ? ORDER BY id DESC LIMIT ?"
+        )
+        return self._db.read(lambda: [_as_event(*row) for row in self._db.rows(statement, kind, outside, limit)])
+
     def _mentions(self, id: int, word: str) -> bool:
         return bool(self._db.rows("SELECT 1 FROM events WHERE conversation = ? AND instr(folded, ?) LIMIT 1", id, word))
 

@@ -37,6 +37,7 @@ class Ledger:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._cached: tuple[object, Slots, Profile] = (None, {}, Profile())
+        self._withheld: tuple[object, tuple[Entry, ...]] = (None, ())
 
     def profile(self) -> Profile:
         return self._current()[1]
@@ -121,6 +122,22 @@ class Ledger:
             )
             for number, at, action, quote, target, text in rows
         ]
+
+    def withheld(self) -> tuple[Entry, ...]:
+        """What is or was private. Only a new edit or statement makes it public, and no undo or import does."""
+        key = (self._db.generation, self._db.state().version)
+        if self._withheld[0] != key:
+            found: dict[str, Entry] = {}
+            statement = """SELECT action, json FROM versions WHERE version >=
+                           (SELECT min(version) FROM versions WHERE instr(json, '"private"')) ORDER BY version"""
+            for action, text in self._db.rows(statement):
+                for slot, before, after in self._steps(text) if '"private"' in text or found else ():
+                    found.update((slot, one.entry) for one in (before, after) if one and one.entry.private)
+                    if after and not after.entry.private and action in ("edited", "stated"):
+                        found.pop(slot, None)
+            found |= {slot: placed.entry for slot, placed in self._current()[0].items() if placed.entry.private}
+            self._withheld = key, tuple(found.values())
+        return self._withheld[1]
 
     def era_of(self, version: int) -> int:
         """Refuses a version that does not exist."""

@@ -14,6 +14,7 @@ from travel_agent.common.texts import Lang, Message, RefusalError
 from travel_agent.memory import values
 from travel_agent.memory.activity import ACCEPTED, LISTS, REJECTED, VERDICTS, History, Learned
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Fact, Person, Profile
+from travel_agent.places.cities import city_named
 
 FORMAT = 1
 MAX_BYTES = 8 * 2**20
@@ -224,6 +225,8 @@ class _Reader:
 def _labelled(lang: Lang, key: str, value: Any) -> Any:
     if isinstance(value, list):
         return [_labelled(lang, key, item) for item in value]
+    if key == "home_city" and value:
+        return city_named(value).name(lang)
     return label(lang, value) if value in CHOICES.get(key, ()) else value
 
 

@@ -27,7 +27,7 @@ from travel_agent.memory.preference_file import (
     read_document,
     write_document,
 )
-from travel_agent.memory.profile import Edit, Origin, Profile, Version
+from travel_agent.memory.profile import Edit, Entry, Origin, Profile, Version
 from travel_agent.memory.readable_copy import Found
 from travel_agent.memory.schema import TABLE_GROUPS
 from travel_agent.memory.values import check_edits, clip_quote
@@ -67,6 +67,16 @@ class Memory:
     def profile(self) -> Profile:
         self._keeper.look()
         return self._db.read(self._ledger.profile)
+
+    def withheld(self) -> tuple[Entry, ...]:
+        return self._db.read(self._ledger.withheld)
+
+    def guarded_profile(self) -> Profile:
+        """With all that is withheld marked private. Whatever is sent to a service starts from this."""
+        profile, slots = self.profile(), {entry.slot for entry in self.withheld()}
+        if not slots:
+            return profile
+        return Profile(entries=tuple(one.replace(private=one.slot in slots) for one in profile.entries))
 
     def preferences(self) -> Preferences:
         return self.profile().preferences(home_currency=self.home_currency)

@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from travel_agent.common.preferences import KEYS, describe_value, label
+from travel_agent.common.preferences import KEYS, label
 from travel_agent.common.texts import Lang, say
-from travel_agent.memory.changes import describe_entry
+from travel_agent.memory.changes import describe_entry, describe_entry_value
 from travel_agent.memory.profile import PERSON, USER, Entry, Profile
 
 
@@ -28,7 +28,7 @@ def summary_lines(profile: Profile, lang: Lang) -> list[str]:
             lines += [describe_entry(lang, entry) for entry in entries if entry.key != PERSON or len(entries) == 1]
             continue
         owner, key = entries[0].owner, entries[0].key
-        values = say(lang, "agent.list_separator").join(describe_value(lang, key, entry.value) for entry in entries)
+        values = say(lang, "agent.list_separator").join(describe_entry_value(lang, entry) for entry in entries)
         line = say(lang, "agent.labelled", label=label(lang, key), value=values)
         lines.append(line if owner == USER else f"{owner} · {line}")
     return lines

@@ -15,6 +15,7 @@ from travel_agent.common.money import format_money, known_currencies
 from travel_agent.common.preferences import CHOICES, KEYS, LIST_KEYS, MAX_GROUP_SIZE, Budget, find_choice, label
 from travel_agent.common.texts import LANGS, Message, RefusalError
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Person
+from travel_agent.places.cities import city_named
 
 MAX_TEXT_CHARS = 2_000
 MAX_NAME_CHARS = 200
@@ -102,6 +103,8 @@ def read_item(key: str, value: object, *, home_currency: str = "CNY", field: str
         return {end: read_words(value.get(end), f"{field}.{end}", MAX_NAME_CHARS) for end in ("b", "label")}
     if key not in KEYS:
         raise RefusalError("memory.unknown_key", key=key[:60], keys=", ".join(KEYS))
+    if key == "home_city":
+        return city_named(read_words(value, field, MAX_NAME_CHARS)).name("en")
     if value in CHOICES.get(key, ()):
         return value
     if isinstance(value, str) and key in CHOICES and (choice := find_choice(key, value[:MAX_TEXT_CHARS])):

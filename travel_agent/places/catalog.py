@@ -11,19 +11,22 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlencode
 
+from travel_agent.common.disk_cache import cache_dir
 from travel_agent.common.folding import fold_name
 from travel_agent.common.texts import LANGS, Lang, Message, RefusalError
 from travel_agent.common.web import ServiceError, in_background
 from travel_agent.places.geocoding import Geocoder, Location
 from travel_agent.places.guide import Area, find_guide
-from travel_agent.places.merging import merge_places
+from travel_agent.places.merging import is_same_name, merge_places
 from travel_agent.places.own_places import OwnPlaces
-from travel_agent.places.place import City, Place
+from travel_agent.places.place import City, Located, Place
 from travel_agent.places.sources.amap import Amap
 from travel_agent.places.sources.base import Amenities, AmenitySource, Found, Question
 from travel_agent.places.sources.closures import Notice
+from travel_agent.places.sources.photon import Photon
 from travel_agent.places.sources.tavily import Tavily
 from travel_agent.places.sources.wikivoyage import Wikivoyage
+from travel_agent.places.usual_visits import with_usual_visit
 from travel_agent.settings.values import Keys, Settings
 
 __all__ = ["Amenities", "Catalog", "Found", "Location", "Notice"]
@@ -31,7 +34,7 @@ __all__ = ["Amenities", "Catalog", "Found", "Location", "Notice"]
 Answer = TypeVar("Answer", Found, Amenities)
 DEADLINE_SECONDS = 4.5
 PATIENCE_SECONDS = 2.5  # The deadline once there is enough to show.
-_ENOUGH = 3
+_ENOUGH, _IN_REACH_KM = 3, 80
 _MAX_AMENITIES = 12
 
 
@@ -39,14 +42,15 @@ class Catalog:
     """Use it from one event loop. No method raises for a service's fault."""
 
     def __init__(self, settings: Settings, keys: Keys, data_dir: Path, *, keeps_cache: bool = True) -> None:
-        self.cache_dir = data_dir / "cache" if keeps_cache else None
+        self.cache_dir = cache_dir(data_dir) if keeps_cache else None
         self.own = OwnPlaces(data_dir)
         self._geocoder = Geocoder(settings, self.cache_dir)
         self._tavily = Tavily(settings, keys.tavily.strip())
+        self._amap, self._photon = Amap(settings, keys.amap.strip()), Photon(settings)
         # Most trusted first. The order ignores the user's language, so that a place keeps its id in both.
         self._directories: list[AmenitySource] = [
             *(Wikivoyage(settings, self.cache_dir, edition) for edition in sorted(LANGS)),
-            Amap(settings, keys.amap.strip()),
+            self._amap,
         ]
         self._merged: dict[City, tuple[tuple[Place, ...], tuple[Place, ...]]] = {}
 
@@ -126,6 +130,42 @@ class Catalog:
             notices=notices,
         )
 
+    async def fetch_ahead(self, city: City, *, lang: Lang, now: datetime) -> list[Message]:
+        """With no deadline, into the cache. Amap's terms allow none."""
+        notices = []
+        for source in (one for one in self._directories if one is not self._amap and not find_guide(city)):
+            try:
+                notices += (await source.places(Question(city, lang, now))).notices
+            except ServiceError as error:
+                notices += _failure(source.name, error) or [Message("sources.search_offline")]
+        return notices
+
+    async def find_place(self, name: str, city: City) -> Found:
+        """One at most, whose name and position bear the search out. It keeps the name that it was asked by."""
+        source = self._amap if self._amap.serves(city) else self._photon
+        try:
+            found = await source.find(name, city) if city.latitude is not None else []
+        except ServiceError as error:
+            return Found(notices=_failure(source.name, error))
+        fitting = [
+            one
+            for one in found
+            if (one.distance_km(city) or 0) <= _IN_REACH_KM and is_same_name(name, one.name("en"), city)
+        ]
+        best = min(
+            fitting,
+            key=lambda one: (fold_name(one.name("en")) != fold_name(name), (one.distance_km(city) or 0) > 15),
+            default=None,
+        )
+        return Found((with_usual_visit(best.replace(aliases=(name,))),) if best else ())
+
+    async def eateries_near(self, spot: Located, city: City) -> Amenities:
+        source = self._amap if self._amap.serves(city) else self._photon
+        try:
+            return Amenities(eat=tuple(await source.eateries(spot, city)), source=source.name)
+        except ServiceError as error:
+            return Amenities(notices=_failure(source.name, error))
+
     async def closure_notice(self, place: Place, city: City, day: date) -> Notice | None:
         """None means that no notice was found, not that the place is open."""
         with suppress(ServiceError):
@@ -181,6 +221,11 @@ async def _side_by_side(
             failed = Message("sources.source_failed", source=Message(f"sources.{name}"), cause=error.cause)
             notices.append(Message("sources.search_offline") if error.fault == "offline" else failed)
     return answers, list({repr(notice): notice for notice in notices}.values())
+
+
+def _failure(source: str, error: ServiceError) -> list[Message]:
+    failed = Message("sources.source_failed", source=Message(f"sources.{source}"), cause=error.cause)
+    return [] if error.fault == "offline" else [failed]
 
 
 def _fault(task: asyncio.Future[Answer]) -> ServiceError | None:

@@ -33,6 +33,7 @@ _SEATS = {"PPLC": 1_000_000, "PPLA": 100_000, "PPLA2": 50_000, "PPLA3": 10_000}
 _DESTINATIONS = ("ISL", "ISLS", "PRK", "MT", "MTS", "PK", "LK", "RESN")
 _CHINESE_RANK = re.compile(r"(?<=..)[市县镇区省州]$")
 _COUNTRY_NICKNAMES = {"usa": "US", "america": "US", "uk": "GB", "unitedkingdom": "GB", "england": "GB"}
+_CITY_STATES = ("monaco", "luxembourg", "gibraltar", "vaticancity", "sanmarino", "djibouti")
 _EURO_COUNTRIES = "AD AT BE BG CY DE EE ES FI FR GR HR IE IT LT LU LV MC ME MT NL PT SI SK SM VA"
 
 
@@ -87,6 +88,8 @@ class Geocoder:
         if bundled and all(_country_code(part) == bundled.country for part in within):
             return Location(bundled)
 
+        if len(name) > 2 and _country_code(name) and not within and fold_name(name) not in _CITY_STATES:
+            return Location(notices=[Message("sources.is_a_region", name=asked)])
         key = ",".join(map(fold_name, (name, *within)))
         stored = await self._cache.get(key)
         cities = stored.value.cities if stored else ()
@@ -138,6 +141,8 @@ def _likely(name: str, matches: list[_Match]) -> list[_Match]:
         for match in towns
         if match.weight >= _WELL_KNOWN and not fold_name(match.name).startswith(fold_name(name))
     ]
+    if any(match.feature_code.startswith(("PCL", "ADM1")) and _is_called(match, name) for match in matches):
+        named = [match for match in named if match.weight >= _WELL_KNOWN]  # No village is meant by a country's name.
     distinct: list[_Match] = []
     for match in sorted(named + renamed, key=lambda match: -match.weight):
         if all((match.spot.distance_km(other.spot) or 0) > _SAME_CITY_KM for other in distinct):

@@ -7,6 +7,7 @@ from typing import Literal
 
 from opening_hours import OpeningHours, State
 
+from travel_agent.places.calendars import holiday_name
 from travel_agent.places.place import City, Place
 
 Span = tuple[int, int]  # Minutes from midnight.
@@ -54,20 +55,6 @@ def next_open_day(place: Place, city: City, after: date, *, skipping: Container[
         return None
     days = (after + timedelta(days=offset) for offset in range(1, _LOOK_AHEAD_DAYS))
     return next((day for day in days if day not in skipping and visiting_spans(place, city, day)), None)
-
-
-def holiday_name(city: City, day: date, lang: str = "en") -> str | None:
-    return holidays_of(city.country, day.year, lang).get(day) if city.country else None
-
-
-@lru_cache(maxsize=128)
-def holidays_of(country: str, year: int, lang: str = "en") -> dict[date, str]:
-    import holidays
-
-    try:
-        return dict(holidays.country_holidays(country, years=year, language="zh_CN" if lang == "zh" else "en_US"))
-    except NotImplementedError:
-        return {}
 
 
 def is_open_during(spans: tuple[Span, ...], part: DayPart) -> bool:

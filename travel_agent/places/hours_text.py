@@ -26,7 +26,7 @@ _MONTH = (
     r"(?:january|february|march|april|june|july|august|september|october|november|december"
     r"|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?![a-z])\.?"
 )
-_DATE = rf"(?:\d\d? )?{_MONTH}|\d\d?月(?:\d\d?[日号])?"
+_DATE = rf"{_MONTH} \d\d?(?![\d:.]|\s?(?:[ap]m|-\d))|(?:\d\d? )?{_MONTH}|\d\d?月(?:\d\d?[日号])?"
 _CLOCK = (
     r"(?:上午|早上|中午|下午|晚上|次日|凌晨)?\d\d?(?:[:.]\d\d|点半|[点时](?:\d\d分?)?)?(?: ?[ap]\.?m\b\.?)?"
     r"|noon|midnight"
@@ -41,6 +41,13 @@ _LAST_ENTRY = re.compile(
     rf"last (?:entry|entrance|admission)(?: is| at|:)? ?(?:\d+ ?(?:min(?:ute)?s?|hours?|hr) before clos\w+|{_CLOCK})"
     rf"|(?:{_CLOCK})后?停止(?:入[馆场园内]|售票|检票)|(?:停止|最晚)(?:入[馆场园内]|进入|售票)(?:时间)?:? ?(?:{_CLOCK})"
 )
+_DATES = rf"(?:{_DATE})(?:{_TO}(?:{_DATE}))?"
+_CLOSED_DATES = re.compile(
+    rf"closed (?:from |in |on )?(?P<after>{_DATES})(?=\s*(?:[;.)]|$))|(?:^|(?<=[;.,(] "
+    rf")|(?<=[;.,(]))(?P<before>{_DATES}):? ?(?:off|closed|闭[馆园]|关闭)"
+)
+# Sentences about tours, after the one that gives the hours.
+_TOURS = re.compile(r"(?<=[\d)y])\. (?:guided )?tours? .*")
 _TOKEN = re.compile(
     rf"""(?P<E>(?:法定)?节假日除外|except\ (?:on\ )?(?:public\ |bank\ )?holidays)
     |(?P<S>(?P<since>{_DATE.replace(" ", "[ ]")}){_TO}(?:次年)?(?P<until>{_DATE.replace(" ", "[ ]")}))
@@ -78,10 +85,30 @@ def parse_hours(text: str) -> str | None:
     if _is_osm(text):
         return text
     try:
-        hours = _to_osm(_read_tokens(_LAST_ENTRY.sub("", fold_text(text))))
+        plain, shut = _take_closed_dates(_TOURS.sub("", _LAST_ENTRY.sub("", fold_text(text))))
+        plain = re.sub(r"(?<!\d)(\d\d)-(\d\d)(?=至|到| \D)|(?<=[至到])(\d\d)-(\d\d)(?![\d:])", _as_chinese_date, plain)
+        hours = _to_osm(_read_tokens(plain)) + "".join(f"; {dates} off" for dates in shut)
     except _UnsureError:
         return None
     return hours if is_valid_hours(hours) else None
+
+
+def _as_chinese_date(match: re.Match[str]) -> str:
+    """Amap writes a season as 11-01至03-15."""
+    month, day = (number for number in match.groups() if number)
+    is_date = "至" in match.string or "到" in match.string
+    return f"{month}月{day}日" if is_date and 0 < int(month) <= 12 else match[0]
+
+
+def _take_closed_dates(text: str) -> tuple[str, list[str]]:
+    """ "Closed Nov-Mar", "Dec 25 off", 1月至3月闭园."""
+    shut = []
+    for match in _CLOSED_DATES.finditer(text):
+        ends = [_read_date(end) for end in re.split(_TO, match["before"] or match["after"])]
+        if len({len(end) for end in ends}) > 1:
+            raise _UnsureError
+        shut.append("-".join(ends))
+    return _CLOSED_DATES.sub("", text), shut
 
 
 def _is_osm(text: str) -> bool:

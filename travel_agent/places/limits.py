@@ -5,7 +5,7 @@ from typing import Literal
 
 from travel_agent.common.money import convert
 from travel_agent.common.preferences import Preferences
-from travel_agent.language.notes import ruled_out
+from travel_agent.language.notes import liked_in, ruled_out
 from travel_agent.places.place import Place
 
 Limit = Literal["budget", "avoided_types", "special_requirements", "notes"]
@@ -25,8 +25,10 @@ def broken_limit(place: Place, limits: Preferences, day: date | None) -> Limit |
 def broken_limits(place: Place, limits: Preferences, day: date | None) -> list[Limit]:
     """The keys of the limits that the place is known to break. What is unknown passes, and cards flag it."""
     ceiling, price = ticket_ceiling(limits), price_in(place, limits.budget.currency, day)
+    # One can love markets and hate shopping.
+    spared = {"shopping"} if "market" in place.traits and "market" in liked_in(limits.notes) else set()
     breaks: dict[Limit, bool] = {
-        "avoided_types": not set(place.categories).isdisjoint(limits.avoided_types),
+        "avoided_types": not (set(place.categories) - spared).isdisjoint(limits.avoided_types),
         "special_requirements": any(meets_need(place, need) is False for need in limits.special_requirements),
         "notes": not ruled_out(limits.notes).isdisjoint(place.traits),
         "budget": ceiling is not None and (ceiling == 0 if price is None else price > ceiling),

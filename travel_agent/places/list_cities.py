@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from statistics import median
+from functools import cache
 
 from travel_agent.common.folding import fold_name, fold_text
 from travel_agent.places.cities import all_cities, city_named, find_city
+from travel_agent.places.guide import guide_keys, read_guide_file
 from travel_agent.places.list_file import Row
 from travel_agent.places.list_values import read_address, read_position
 from travel_agent.places.place import City, Located
 
 _SURE_SHARE = 0.8
-_CENTRE_KM = 15
-_AROUND_KM = 40
+_AROUND_KM = 60
 _MAX_NAME_LENGTH = 80
 _CHINESE_CITY = re.compile(r"(?:中国)?(?:.{2,3}省|.{2,6}自治区)?(.{2,4}?)市")
 _COUNTRY_WORDS = frozenset(
@@ -37,11 +37,13 @@ def stated_city(row: Row, given: City | None) -> City | None:
 
 
 def infer_cities(rows: Sequence[Row]) -> list[City | None]:
-    """An address that names its city settles its row. The rest follow only where nearly the whole list agrees."""
-    by_address = [_city_in_address(read_address(row)) for row in rows]
-    counts = Counter(filter(None, by_address)).most_common(1)
-    usual = counts[0][0] if counts and counts[0][1] >= _SURE_SHARE * len(rows) else _city_around(rows)
-    return [city or usual for city in by_address]
+    """By an address, a position or a name in the guide. The rest follow only where nearly all of those agree."""
+    own = [_city_in_address(read_address(row)) or _city_near(read_position(row)) for row in rows]
+    own = own if any(own) else [_guide_cities().get(fold_name(row.name)) for row in rows]
+    counts = Counter(filter(None, own)).most_common(1)
+    known = sum(map(bool, own))
+    usual = counts[0][0] if counts and counts[0][1] >= _SURE_SHARE * known and 2 * known >= len(rows) else None
+    return [city or usual for city in own]
 
 
 def _city_in_address(address: str, *, chinese_only: bool = False) -> City | None:
@@ -55,17 +57,22 @@ def _city_in_address(address: str, *, chinese_only: bool = False) -> City | None
     return find_city(" ".join(word for word in parts[-1].split() if not any(map(str.isdigit, word))))
 
 
-def _city_around(rows: Sequence[Row]) -> City | None:
-    positions = list(filter(None, map(read_position, rows)))
-    if not positions or len(positions) < _SURE_SHARE * len(rows):
+def _city_near(position: Located | None) -> City | None:
+    if position is None:
         return None
-    middle = Located(
-        latitude=median(position.latitude or 0 for position in positions),
-        longitude=median(position.longitude or 0 for position in positions),
+    band = (city for city in all_cities() if abs((city.latitude or 0) - (position.latitude or 0)) < 1)
+    km, city = min(
+        ((position.distance_km(city) or 0, city) for city in band), key=lambda pair: pair[0], default=(0, None)
     )
-    distances = sorted((middle.distance_km(city) or 0, number) for number, city in enumerate(all_cities()))
-    (nearest_km, number), (next_km, _) = distances[:2]
-    city = all_cities()[number]
-    around = sum((position.distance_km(city) or 0) <= _AROUND_KM for position in positions)
-    is_sure = nearest_km <= _CENTRE_KM and next_km >= 2 * nearest_km and around >= _SURE_SHARE * len(rows)
-    return city if is_sure else None
+    return city if km <= _AROUND_KM else None
+
+
+@cache
+def _guide_cities() -> dict[str, City]:
+    """By the names of places that only one city has."""
+    cities: dict[str, set[str]] = {}
+    for key in guide_keys():
+        for row in read_guide_file(key)["places"]:
+            for name in (row["name_en"], row["name_zh"]):
+                cities.setdefault(fold_name(name), set()).add(key)
+    return {name: city_named(min(keys)) for name, keys in cities.items() if len(keys) == 1}

@@ -9,13 +9,16 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote_plus
 
 from travel_agent.common.files import decode_text, read_bytes
 from travel_agent.common.folding import fold_name
 from travel_agent.common.json_text import parse_json
 from travel_agent.common.texts import Message, RefusalError
 from travel_agent.places.cities import find_city
+from travel_agent.places.links import read_map_link
 from travel_agent.places.list_columns import NAME_FIELDS, Cell, clean_text, find_column, read_cells
+from travel_agent.places.map_files import is_map_xml, read_map_xml, unpack
 
 MAX_ROWS = 20_000
 _MAX_TITLE_LINES = 50
@@ -23,6 +26,7 @@ _SEPARATORS = ",;\t|，；"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LAST_LINE = "\0"  # Decoded text never holds it.
 _REMARK = re.compile(r"#|//|(?:notes?|source|注|备注|说明|来源)[:：]|exported |generated |\(?\d+ rows?\b|导出", re.I)
+_NAMELESS = "(?i)dropped pin|已放置的图钉|放置的图钉|"
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "合计", "总计", "小计")
 
 
@@ -43,10 +47,7 @@ class Row:
 
 def read_rows(path: Path) -> list[Row]:
     """Empty rows, titles and repeated headers are left out. A file that is cut or has no header is refused."""
-    data = read_bytes(path)
-    if data.startswith(_WORKBOOK_MARKS):
-        raise RefusalError("imports.workbook", path=path)
-    text = decode_text(data, path)
+    text = read_list_text(path)
     rows = list(islice(_read(text, path) if text.strip() else (), MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise RefusalError("imports.too_many", path=path, limit=f"{MAX_ROWS:,}")
@@ -55,7 +56,20 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
+def read_list_text(path: Path) -> str:
+    """A workbook becomes CSV, and a KMZ its KML."""
+    data = read_bytes(path)
+    inside = unpack(data, path) if data.startswith(_WORKBOOK_MARKS) else data
+    if isinstance(inside, bytes):
+        return decode_text(inside, path)
+    csv.writer(table := io.StringIO(), lineterminator="\n").writerows(inside)
+    return table.getvalue()
+
+
 def _read(text: str, path: Path) -> Iterator[Row]:
+    if is_map_xml(text):
+        records = enumerate(read_map_xml(text, path), 1)
+        return (_read_record(Message("imports.entry", number=number), record) for number, record in records)
     if not re.match(r"""\s*+(?:\{|\[\s*+[\[\]{"'])""", text) and path.suffix.lower() not in (".json", ".geojson"):
         return _read_csv(text, path)
     try:
@@ -203,10 +217,26 @@ def _unwrapped(record: dict[str, Any]) -> dict[str, Any]:
     """A GeoJSON feature as a plain record."""
     match record:
         case {"properties": dict(properties), "geometry": {"type": "Point", "coordinates": [east, north, *_]}}:
-            return {**properties, "latitude": north, "longitude": east}
+            return {**_without_takeout_nesting(properties), "latitude": north, "longitude": east}
         case {"properties": dict(properties), "geometry": _}:
             return dict(properties)
     return record
+
+
+def _without_takeout_nesting(properties: dict[str, Any]) -> dict[str, Any]:
+    """Google Takeout keeps the name and the address under `location`, or in its older layout under `Location`."""
+    inner = properties.get("location") or properties.get("Location")
+    link = properties.get("google_maps_url") or properties.get("Google Maps URL")
+    if not link:
+        return properties
+    inner = inner if isinstance(inner, dict) else {}
+    comment = str(properties.get("Comment", ""))
+    return {
+        "name": inner.get("name") or inner.get("Business Name") or properties.get("Title"),
+        "address": inner.get("address") or inner.get("Address"),
+        "url": link,
+        "note": "" if comment.startswith("No location information") else comment,
+    }
 
 
 def _with_defaults(record: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -237,7 +267,30 @@ def _read_record(where: Message, record: Any) -> Row:
 
 def _make_row(where: Message, values: list[tuple[str, str]]) -> Row:
     unread = tuple(heading for heading, text in values if heading.strip() and text.strip() and not find_column(heading))
-    return Row(where, read_cells(values), unread)
+    return Row(where, _with_pin(read_cells(values)), unread)
+
+
+def _with_pin(cells: dict[str, Cell]) -> dict[str, Cell]:
+    """A map's link or a WKT point gives the position. A pin with no name of its own is told by its note."""
+    texts = {name: cell.text for name, cell in cells.items()}
+    wkt = re.fullmatch(r"(?i)point ?z? ?\((\S+) (\S+)(?: \S+)?\)", texts.get("location", ""))
+    link = read_map_link(texts.get("website", ""))
+    has_position = re.search("[1-9]", texts.get("latitude", "") + texts.get("longitude", ""))
+    found = {"latitude": wkt[2], "longitude": wkt[1], "location": ""} if wkt else {}
+    found |= {"latitude": str(link.latitude), "longitude": str(link.longitude)} if link and not has_position else {}
+    name, both = next(filter(None, map(texts.get, NAME_FIELDS)), ""), texts | found
+    query = re.search(r"[?&]q=([^&]*[^\W\d][^&]*)", texts.get("website", ""))
+    if re.fullmatch(_NAMELESS, name) and (link or name):
+        told = texts.get("why") or f"{both.get('latitude', '')[:8]}, {both.get('longitude', '')[:8]}"
+        found["name"] = f"{name or 'Pin'} ({told[:60]})"
+    elif not name and query:
+        found["name"] = unquote_plus(query[1])
+    found |= {"website": ""} if re.search(r"google\.[a-z.]+/maps|maps\.google", texts.get("website", "")) else {}
+    return {
+        name: cell
+        for name, cell in (cells | {name: Cell(name, text) for name, text in found.items()}).items()
+        if cell.text
+    }
 
 
 def _as_text(value: Any) -> str:

@@ -12,7 +12,7 @@ from travel_agent.places.list_cities import infer_cities, named_city, stated_cit
 from travel_agent.places.list_columns import NAME_FIELDS, clean_text
 from travel_agent.places.list_file import Row, read_rows
 from travel_agent.places.list_values import read_place, stated_currency
-from travel_agent.places.own_places import OwnPlaces
+from travel_agent.places.own_places import OwnPlaces, are_apart
 from travel_agent.places.place import City, Place
 
 MAX_CITIES = 500
@@ -20,7 +20,8 @@ MAX_NAME_LENGTH = 200
 FARTHEST_KM = 300  # Chongqing's sights lie up to about this far from its centre.
 _QUOTE_LENGTH = 60
 _MAX_HEADINGS_SHOWN = 20
-_PROGRESS_STEP = 50
+_PROGRESS_STEP, _MOST_NAMESAKES = 50, 200
+_Seen = dict[tuple[City, str], list[tuple[Row, Place]]]
 
 
 @dataclass
@@ -67,7 +68,7 @@ def read_list(path: Path, *, city: str = "", on_progress: Callable[[int, int], o
     usable = [row for row in rows if _fault(row) is None]
     homes = _find_homes(usable, given, report, path)
     currencies = _find_currencies(usable, homes, report)
-    seen: dict[tuple[City, str], Row] = {}
+    seen: _Seen = {}
     next_home = iter(homes)
     for number, row in enumerate(rows):
         if on_progress and number % _PROGRESS_STEP == 0:
@@ -105,7 +106,7 @@ def _find_homes(rows: Sequence[Row], given: City | None, report: ImportReport, p
     homes = [stated_city(row, given) for row in rows]
     if None in homes:
         inferred = infer_cities(rows)
-        if not any(homes) and not all(inferred):
+        if not any(homes) and not any(inferred):
             raise RefusalError("imports.which_city", path=path)
         report.inferred_city = any(guess and not home for home, guess in zip(homes, inferred, strict=True))
         homes = [home or guess for home, guess in zip(homes, inferred, strict=True)]
@@ -134,17 +135,17 @@ def _find_currencies(rows: Sequence[Row], homes: Sequence[City | None], report: 
     return currencies
 
 
-def _take(
-    row: Row, city: City, currency: str | None, seen: dict[tuple[City, str], Row], report: ImportReport
-) -> Message | None:
+def _take(row: Row, city: City, currency: str | None, seen: _Seen, report: ImportReport) -> Message | None:
     """Adds the row's place to the report, or says why not."""
     place, unclear = read_place(row, city, currency)
     if (distance := place.distance_km(city) or 0) > FARTHEST_KM:
         return Message("imports.far_away", km=f"{distance:,.0f}")
     keys = [(city, fold_name(name)) for name in (place.name_en, place.name_zh) if name]
-    if earlier := next((seen[key] for key in keys if key in seen), None):
+    namesakes = [one for key in keys for one in seen.get(key, ())[:_MOST_NAMESAKES]]
+    if earlier := next((row for row, other in namesakes if not are_apart(place, other)), None):
         return Message("imports.repeat", where=earlier.where)
-    seen.update(dict.fromkeys(keys, row))
+    for key in keys:
+        seen.setdefault(key, []).append((row, place))
     report.places.setdefault(city, []).append(place)
     report.notes += (
         Message("imports.unclear", where=row.where, name=_quote(row.name), heading=cell.heading, text=_quote(cell.text))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from travel_agent.common.folding import fold_name, fold_text
-from travel_agent.places.free_text import MAX_CATEGORIES
+from travel_agent.places.free_text import MAX_CATEGORIES, guess_categories
 from travel_agent.places.place import City, Place
 
 _NAMESAKE_KM = 3.0  # Farther apart, two places of one name are two places.
@@ -20,7 +20,7 @@ _HOURS = ("hours", "hours_text")
 _GROUPS = (_PRICE, _HOURS, ("latitude", "longitude"))
 _SINGLES = (
     "name_en", "name_zh", "visit_minutes", "indoor", "effort", "popularity", "wheelchair", "children", "seniors",
-    "pets", "book_days_ahead", "website", "address", "phone", "why_en", "why_zh",
+    "pets", "book_days_ahead", "website", "address", "phone", "why_en", "why_zh", "best_time", "wikipedia", "image",
 )  # fmt: skip
 
 
@@ -54,6 +54,15 @@ def merge_places(city: City, places: Iterable[Place]) -> tuple[Place, ...]:
         for key in keys:
             by_key.setdefault(key, []).append(index)
     return tuple(merged)
+
+
+def is_same_name(asked: str, found: str, city: City) -> bool:
+    """All the telling parts of the one are in the other: "Lello" is "Livraria Lello", and "Cello Bar" is not."""
+    own = _name_parts(city.name_en) | _name_parts(city.name_zh)
+    one, other = (_name_parts(name) - own for name in (asked, found))
+    shared = one & other
+    is_only_a_kind = all(guess_categories(part) for part in shared)
+    return not is_only_a_kind and (one <= other or (other <= one and 2 * len(other) >= len(one)))
 
 
 def _name_keys(city: City, place: Place) -> list[str]:
@@ -128,6 +137,8 @@ def _combine(kept: Place, other: Place) -> Place:
     for name in ("price", "hours"):
         if changes.get(name, getattr(kept, name)) is None:
             changes[f"{name}_text"] = getattr(kept, f"{name}_text") or getattr(other, f"{name}_text")
+    if other.source == "imported":
+        changes |= {"saved": True, "note": other.why("en")}
     if kept.source != "guide":
         changes["categories"] = tuple(dict.fromkeys(kept.categories + other.categories))[:MAX_CATEGORIES]
     combined = kept.replace(**changes)

@@ -18,7 +18,7 @@ from travel_agent.places.place import City, Named, Place
 FILE_NAME = "own_places.sqlite3"
 FORMAT_VERSION = 1
 _LOCK_WAIT_SECONDS = 5
-_SAME_CITY_KM = 50
+_SAME_CITY_KM, _SAME_PLACE_KM = 50, 0.5
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -45,16 +45,20 @@ class OwnPlaces:
             return _places(database, _row_of(database, city))
 
     def add(self, city: City, places: Iterable[Place]) -> None:
-        """A place that is already there under either of its names is replaced, and keeps its id."""
+        """A place that is already there under either of its names, and at that spot, is replaced, and keeps its id."""
         with self._open(create=True) as database:
             row = _row_of(database, city)
             kept = {place.id: place for place in _places(database, row)}
-            ids = {name: place.id for place in kept.values() for name in _names(place)}
+            ids: dict[str, list[str]] = {}
+            for held in kept.values():
+                _index(ids, held)
             for place in places:
-                unused_id = place_id(city, place.name("en")) if place.id in kept else place.id
-                known_id = next((ids[name] for name in _names(place) if name in ids), unused_id)
+                namesakes = (kept[one] for name in _names(place) for one in ids.get(name, ()))
+                spot = f"{place.name('en')} {place.latitude} {place.longitude}"
+                unused_id = place_id(city, spot) if place.id in kept else place.id
+                known_id = next((other.id for other in namesakes if not are_apart(place, other)), unused_id)
                 kept[known_id] = place.replace(id=known_id, city=city.key, source="imported")
-                ids |= dict.fromkeys(_names(place), known_id)
+                _index(ids, kept[known_id])
             if kept:
                 document = _Places(places=tuple(kept.values())).model_dump_json(exclude_defaults=True)
                 database.execute("REPLACE INTO lists VALUES (?, ?, ?)", (row, city.model_dump_json(), document))
@@ -108,6 +112,15 @@ class OwnPlaces:
         if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             database.execute("CREATE TABLE lists (id INTEGER PRIMARY KEY, city TEXT NOT NULL, places TEXT NOT NULL)")
             database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def are_apart(place: Place, namesake: Place) -> bool:
+    return (place.distance_km(namesake) or 0) > _SAME_PLACE_KM
+
+
+def _index(ids: dict[str, list[str]], place: Place) -> None:
+    for name in _names(place):
+        ids.setdefault(name, []).append(place.id)
 
 
 def _cities(database: sqlite3.Connection) -> dict[int, City]:

@@ -10,7 +10,7 @@ from travel_agent.common.preferences import Category, Effort
 from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang
 
-Source = Literal["guide", "imported", "wikivoyage", "amap", "tavily", "user", "idea"]
+Source = Literal["guide", "imported", "wikivoyage", "amap", "osm", "tavily", "user", "idea"]
 # What a visit cannot avoid, so that a note such as "I get seasick" can filter, and kinds finer than a category.
 Trait = Literal[
     "boat", "heights", "stairs", "long_walk", "crowded", "quiet", "touristy", "enclosed", "altitude", "animals",
@@ -99,6 +99,9 @@ class Place(Located):
     phone: str | None = None
     why_en: str = ""
     why_zh: str = ""
+    image: str | None = None  # A file on Wikimedia Commons.
+    saved: bool = False  # On the user's own list.
+    note: str = ""  # The user's, from that list.
     source: Source = "guide"
     source_url: str | None = None
 

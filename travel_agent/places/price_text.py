@@ -39,6 +39,9 @@ _CURRENCY_WORDS = {
     "AUD": ("au$", "a$", "澳元"),
     "NZD": ("nz$",),
     "BRL": ("r$",),
+    "ZAR": ("rand",),
+    "LBP": ("ll", "lbp"),
+    "HRK": ("kuna", "kn"),
 }
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN", "MOP", "ARS", "CLP", "COP")
 # A sign that several currencies share means the local one if that is among them, else the second value.
@@ -48,6 +51,14 @@ _SHARED_SIGNS: dict[str, tuple[tuple[str, ...], str | None]] = {
     "$": (_DOLLARS, "USD"),
     "dollar": (_DOLLARS, "USD"),
     "dollars": (_DOLLARS, "USD"),
+    "r": (("ZAR",), None),
+    "lira": (("TRY",), None),
+    "peso": (("MXN", "ARS", "CLP", "COP", "PHP", "CUP"), None),
+    "pesos": (("MXN", "ARS", "CLP", "COP", "PHP", "CUP"), None),
+    "rupees": (("INR", "LKR", "NPR", "MUR"), None),
+    "rs": (("INR", "LKR", "NPR", "MUR"), None),
+    "dirham": (("AED", "MAD"), None),
+    "dirhams": (("AED", "MAD"), None),
     "kr": (("SEK", "NOK", "DKK", "ISK"), None),
 }
 _CURRENCIES = {word: code for code, words in _CURRENCY_WORDS.items() for word in words}
@@ -56,22 +67,28 @@ _SIGN = "|".join(map(re.escape, sorted([*_CURRENCIES, *_SHARED_SIGNS], key=len, 
 _NUMBER = r"\d{1,3}(?:,\d{3})+(?:\.\d\d?)?(?!\d)|\d{1,9}(?:[.,]\d\d?)?(?!\d)"
 _TOKEN = re.compile(
     rf"""(?P<A>(?P<before>{_SIGN})\ ?(?P<first>{_NUMBER})元?|(?P<second>{_NUMBER})\ ?(?P<after>{_SIGN})(?![a-z\d])
-        |(?:free(?:\ of\ charge)?|gratis|no\ (?:charge|(?:entry\ |entrance\ |admission\ )?fee))\b
+        |(?:free(?:\ of\ charge)?|gratis
+        |no\ (?:charge|(?:entry\ |entrance\ |admission\ )?fees?(?:\ are\ charged)?))\b
         |免费|免门票|免票|不收费|无需门票|不要门票)
     |(?P<N>{_NUMBER})
-    |(?P<D>(?:adults?|general|standard|regular|full|high\ season|peak\ season)\b|成人|大人|全价|全票|普通|旺季)
+    |(?P<D>(?:adults?|foreigners?|international|general|standard|regular|full|high\ season
+        |peak\ season)\b|成人|大人|全价|全票|普通|旺季)
     |(?P<K>(?:child(?:ren)?|kids?|youths?|students?|seniors?|concessions?|reduced|under|family|families|groups?
+        |pensioners?|thais?|locals?|residents?|citizens?|cars?|combined|annual|rent|with\ a\ guide
         |members?|(?:low|off)[ -]season|audio\ ?guides?|parking|(?:special|temporary)\ exhibit(?:ion)?s?)\b
         |儿童|小孩|学生|老年人|老人|长者|优惠|团体|淡季|讲解|停车|特展|岁以[上下])
     |(?P<H>half[ -]price|半价|半票)
     |(?P<skip>(?:admission|entry|entrance|tickets?|price|fee|costs?|is|are|for|each|per\ person|pp|to\ enter|about
-        |around|approx|always|(?:booking|reservations?)\ (?:required|needed)
+        |around|approx|c\.|daily\ charge|always|(?:booking|reservations?)\ (?:required|needed)
         |donations?\ (?:welcome|accepted|appreciated))\b
         |/\ ?(?:person\b|人|位|张)|门票|票价|价格|每人|一人|开放|入场|参观|入园|[需须]要?(?:提前)?预约|[票为约:\s])
     |(?P<break>[,;.。、()/|])
     |(?P<X>[a-z]+|.)""",
     re.VERBOSE,
 )
+# What a ticket includes says nothing of its price.
+_ASIDE = re.compile(r"\([^()\d]*\+[^()\d]*\)|,? (?:this )?includ(?:es|ing) [^,;.\d]*|(?<=free entrance) and tours")
+_CONCESSION_COMMA = re.compile(r"(?:(?<=child)|(?<=children)|(?<=thais)|(?<=car)|(?<=students)|(?<=under 18))[,;]")
 _PLAIN_CLAUSE = re.compile(r"D*[AN]D*")
 
 
@@ -79,7 +96,11 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
     """The amount and its currency, which is None for a sign that could be several. None when unsure."""
     if len(text) > MAX_LENGTH:
         return None
-    tokens = [token for token in _TOKEN.finditer(fold_text(text)) if token.lastgroup != "skip"]
+    text = _ASIDE.sub(
+        "", re.sub(r"(?<=adults)[;,](?= ?(?:\D{0,4}\d))|(?<=adult),|(?<=foreigners),", " ", fold_text(text))
+    )
+    text = _CONCESSION_COMMA.sub(" ", text)
+    tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup != "skip"]
     shape = "".join("," if token.lastgroup == "break" else str(token.lastgroup) for token in tokens)
     clauses = _clauses(shape)
     plain = [(start, clause) for start, clause in clauses if _PLAIN_CLAUSE.fullmatch(clause)]
@@ -92,7 +113,9 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
         amounts = [token for token in tokens[other_start : other_start + len(other)] if token.lastgroup == "A"]
         all_free = bool(amounts) and all(_read_amount(token, None)[0] == 0 for token in amounts)
         # "Children €4" and "free on Sundays" stand apart. "Sundays only" and "tower €9" cast doubt on the price.
-        is_concession = "K" in other and (bool(amounts) or "H" in other or ("N" in clause and "N" in other))
+        is_concession = "K" in other and (
+            bool(amounts) or set(other) == {"K"} or "H" in other or ("N" in clause and "N" in other)
+        )
         if other_start != start and not (is_concession or (all_free and price[0] > 0 and "X" in other)):
             return None
     return price

@@ -8,8 +8,10 @@ from functools import cached_property
 from statistics import median
 from typing import Literal, Protocol
 
-from travel_agent.common.preferences import EFFORTS, Preferences
+from travel_agent.common.preferences import EFFORTS, FINER_KINDS, Preferences
+from travel_agent.language.notes import liked_in, ruled_out
 from travel_agent.places.availability import check_availability, minutes_into
+from travel_agent.places.cities import city_named
 from travel_agent.places.hours import DayPart
 from travel_agent.places.limits import meets_need, price_in
 from travel_agent.places.place import City, Place
@@ -59,6 +61,18 @@ class Situation:
         return Counter(kind for place in self.rejected for kind in place.categories)
 
     @cached_property
+    def liked_traits(self) -> frozenset[str]:
+        return liked_in(self.limits.notes)
+
+    @cached_property
+    def shunned_traits(self) -> frozenset[str]:
+        return ruled_out(self.limits.notes)
+
+    @cached_property
+    def is_local(self) -> bool:
+        return is_home(self.city, self.limits)
+
+    @cached_property
     def complaints(self) -> list[str]:
         """What to lean away from, the most pressing last."""
         named = (AVERSIONS.get(self.strategy, ""), *self.aversions)
@@ -69,6 +83,10 @@ class Situation:
 class Ranked:
     place: Place
     terms: dict[str, float]
+
+
+def is_home(city: City, limits: Preferences) -> bool:
+    return limits.home_city is not None and city_named(limits.home_city).key == city.key
 
 
 def rank_places(places: Sequence[Place], situation: Situation, count: int) -> list[Ranked]:
@@ -86,13 +104,14 @@ def rank_places(places: Sequence[Place], situation: Situation, count: int) -> li
     return picked
 
 
-def _standing(ranked: Ranked, situation: Situation, *, is_first: bool) -> tuple[bool, bool, bool, float]:
-    """Three promises come before the sum, so that no pile of small terms can break them."""
+def _standing(ranked: Ranked, situation: Situation, *, is_first: bool) -> tuple[bool, bool, bool, bool, float]:
+    """Four promises come before the sum, so that no pile of small terms can break them."""
     place, terms, budget = ranked.place, ranked.terms, situation.limits.budget
     is_priced = budget.max is None or price_in(place, budget.currency, situation.day) is not None
     answers_complaint = not situation.complaints or terms[f"not_{situation.complaints[-1]}"] > 0
     leads = is_first and terms["taste"] >= 3 and min(terms.values()) > _DRAWBACK
-    return is_priced, answers_complaint, leads, sum(terms.values())
+    is_near = situation.like is None or (place.distance_km(situation.like) or 0) <= _IN_TOWN_KM
+    return is_priced, is_near, answers_complaint, leads, sum(terms.values())
 
 
 def _terms(place: Place, situation: Situation, usual_price: float) -> dict[str, float]:
@@ -103,14 +122,20 @@ def _terms(place: Place, situation: Situation, usual_price: float) -> dict[str, 
         "taste": _taste(place, situation),
         "learned": 0 if situation.strategy in _EXPLORING else 1.5 * sum(learned) / len(learned),
         "weather": _weather(place, situation.forecast),
+        "season": -3.0 * bool(place.season and situation.day.month not in place.season),
         "effort": _effort(place, limits.activity_level),
         "needs": _needs(place, limits.special_requirements),
         "transport": _transport(place.distance_km(situation.city) or 0, limits.transport_mode),
         "timing": _timing(place, situation),
         "price": (2.5 if situation.asked_price else 0.3) if 0 < limits.budget.min <= price else 0,
-        "popularity": 0.4 * ((place.popularity or 2) - 3),
+        "popularity": 0
+        if situation.is_local
+        else (0.4 if place.source == "guide" else 0.7) * ((place.popularity or 2) - 3),
+        "local": _for_a_local(place) if situation.is_local else 0,
+        "quiet": 1.2 * ("quiet" in place.traits and not situation.shunned_traits.isdisjoint(("crowded", "touristy"))),
+        "trait": 1.5 * bool(situation.liked_traits.difference(FINER_KINDS).intersection(place.traits)),
         "novelty": {"visited": -4.0, "rejected": -3.0}.get(situation.verdicts.get(place.id, ""), 0),
-        "own": 0.8 * (place.source == "imported"),
+        "own": 0.8 * (place.saved or place.source == "imported"),
         "peers": 0.5 * situation.peers.get(place.id, 0),
     }
     for aversion in situation.complaints:
@@ -122,7 +147,7 @@ def _terms(place: Place, situation: Situation, usual_price: float) -> dict[str, 
         distance = place.distance_km(other)
         likeness = 2 * bool(shared) + 2 * len(shared) / max(len(other.categories), 1) + same_main
         terms["alike"] = 0 if situation.only_near else likeness
-        terms["near"] = 0 if distance is None else max(-1.5, 3 - distance / 2.5)
+        terms["near"] = 0 if distance is None else max(-1.5, 3 - distance / 2.5) * (1 + situation.only_near)
     return terms
 
 
@@ -130,11 +155,26 @@ def _taste(place: Place, situation: Situation) -> float:
     """A liking fades as its kind is turned down, since the profile may be out of date."""
     patience = 2 if situation.strategy in _EXPLORING else 10
     scores = (
-        (3 if position else 3.4) * max(0, 1 - situation.turned_down[kind] / patience)
-        for position, kind in enumerate(place.categories)
-        if kind in situation.limits.attraction_types
+        (3.4 if kind in (*place.categories[:1], *FINER_KINDS) else 3)
+        * max(0, 1 - situation.turned_down[kind] / patience)
+        for kind in liked_kinds(place, situation)
     )
     return max(scores, default=0) / (3 if situation.like and not situation.only_near else 1)
+
+
+def liked_kinds(place: Place, situation: Situation) -> list[str]:
+    """A liking for markets is one for no other shopping."""
+    finer = situation.liked_traits.intersection(FINER_KINDS)
+    kinds = [
+        kind
+        for kind in place.categories
+        if kind in situation.limits.attraction_types and not (finer and kind == "shopping")
+    ]
+    return [*kinds, *(trait for trait in place.traits if trait in finer)]
+
+
+def _for_a_local(place: Place) -> float:
+    return -2 if "touristy" in place.traits or place.popularity == 5 else 0.5 * ((place.popularity or 3) <= 3)
 
 
 def _weather(place: Place, forecast: Weather | None) -> float:
@@ -195,7 +235,7 @@ def _escapes(place: Place, aversion: str, situation: Situation, usual_price: flo
         return -0.5 if distance is None else max(-1, 1 - distance / min(farthest or 6, 6))
     if aversion == "tiring":
         return {"easy": 1, "moderate": -0.3, "challenging": -1, None: 0}[place.effort]
-    return -1 if "crowded" in place.traits else (3.4 - (place.popularity or 3.4)) / 2.4
+    return -1 if {"crowded", "touristy"} & set(place.traits) else (3.4 - (place.popularity or 3.4)) / 2.4
 
 
 def _variety(place: Place, situation: Situation, shown: Counter[str]) -> float:

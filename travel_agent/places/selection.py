@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from travel_agent.common.preferences import FINER_KINDS
 from travel_agent.places.availability import Mark, check_availability
 from travel_agent.places.hours import is_open_during
 from travel_agent.places.limits import broken_limits
@@ -60,10 +61,11 @@ def _binding(obstacles: list[list[str]], *, has_picks: bool) -> str | None:
 def find_obstacles(place: Place, situation: Situation, filters: Filters) -> list[str]:
     availability = check_availability(place, situation.city, situation.day, filters.marks, filters.now)
     is_shut = bool(availability.spans and situation.part and not is_open_during(availability.spans, situation.part))
+    kinds = set(filters.kinds) - ({"shopping"} if set(filters.kinds) & set(FINER_KINDS) else set())
     found = [
         *broken_limits(place, situation.limits, situation.day),
         "closed" if availability.state in ("closed", "sold_out") or availability.over_for_today or is_shut else None,
-        "kinds" if filters.kinds and not set(filters.kinds) & set(place.categories) else None,
+        "kinds" if kinds and kinds.isdisjoint((*place.categories, *place.traits)) else None,
         "indoor" if filters.indoor is not None and place.indoor is not filters.indoor else None,
         "passed" if place.id in filters.passed else None,
     ]

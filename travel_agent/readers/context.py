@@ -21,6 +21,7 @@ class Context:
     profile: Profile = field(default_factory=Profile)
     wishes: Profile = field(default_factory=Profile)  # What holds for this conversation only.
     city: City | None = None
+    home: City | None = None
     day: date | None = None  # The day under discussion.
     stated_day: date | None = None  # The same, if the user named it.
     days: int | None = None

@@ -4,11 +4,13 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
+from travel_agent.commands.vocabulary.steering import Focus
+from travel_agent.commands.vocabulary.writes import Remember
 from travel_agent.common.preferences import KEYS
 from travel_agent.language.secrets import mask_secrets
 from travel_agent.memory.profile import USER, Profile
 from travel_agent.readers.context import Context
-from travel_agent.readers.rules.finding import find_in_message
+from travel_agent.readers.reader import read_message
 
 _SPEAKER = re.compile(
     r"(?:^|(?<=\s))(?:(?P<user>用户|我|user|human|me)|助手|助理|智能体|客服|系统|assistant|agent|ai|bot|system)\s?[:：]",
@@ -21,9 +23,11 @@ def extract_preferences(text: str, *, home_currency: str | None = None) -> dict[
     profile, people = Profile(), tuple[str, ...]()
     for message in _user_messages(text):
         context = Context(now=None, home_currency=home_currency, profile=profile, recent_people=people)
-        findings = find_in_message(mask_secrets(message)[0], context)
-        profile, _ = profile.apply(findings.lasting, origin="stated", at=datetime.now(UTC))
-        people = tuple(findings.people) or people
+        proposals = read_message(mask_secrets(message)[0], context).proposals
+        commands = [command for one in proposals if one.trust != "guess" for command in one.commands]
+        edits = [edit for command in commands if isinstance(command, Remember) for edit in command.edits]
+        profile, _ = profile.apply(edits, origin="stated", at=datetime.now(UTC))
+        people = next((one.people for one in commands if isinstance(one, Focus) and one.people), people)
     found = profile.preferences().model_dump(mode="json")
     return {key: found[key] for key in KEYS if profile.find(key, USER)}
 

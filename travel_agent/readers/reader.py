@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from travel_agent.commands.vocabulary.base import Command, Proposal
+from travel_agent.commands.vocabulary.base import Command, Proposal, Write
+from travel_agent.commands.vocabulary.queries import ShowPlan
 from travel_agent.commands.vocabulary.steering import Ask, Confirm, Talk
 from travel_agent.commands.vocabulary.writes import LeaveAlone, Undo
 from travel_agent.common.texts import Lang
@@ -15,11 +16,13 @@ from travel_agent.readers.entities.marking import mark_words
 from travel_agent.readers.entities.names import scan_with_names
 from travel_agent.readers.learned.guessing import Guess, act_odds, guess_message
 from travel_agent.readers.leftovers import left_by_guess, left_by_rules
+from travel_agent.readers.pasted.reading import read_pasted
 from travel_agent.readers.rules.answering import choice_in, city_by_position, complete
 from travel_agent.readers.rules.clauses import Clause
-from travel_agent.readers.rules.finding import find_in_message
+from travel_agent.readers.rules.finding import find_in_message, language_of
 from travel_agent.readers.rules.proposing import propose
 from travel_agent.readers.rules.templates import match_message
+from travel_agent.readers.second_reading import heed_requests_for_secrecy, read_again
 from travel_agent.readers.weighing import Evidence, weigh
 from travel_agent.task.state import Question
 
@@ -47,8 +50,12 @@ class Reading:
 
 def read_message(text: str, context: Context, question: Question | None = None) -> Reading:
     tokens = scan_with_names(text, context)
+    if pasted := read_pasted(text, context, tokens):
+        return Reading(language_of(tokens, context.lang), [pasted], text=text)
     words = mark_words(text, context, tokens)
     findings = find_in_message(text, context, tokens)
+    odds = act_odds(words)
+    heed_requests_for_secrecy(text, Evidence(findings, words, odds, context))
     is_private = "private" in findings.asks or any(edit.private for edit in (*findings.lasting, *findings.wishes))
     reading = Reading(findings.lang, clauses=findings.clauses, is_private=is_private, text=text)
     if question and (choice := choice_in(text, findings, question)) is not None:
@@ -57,14 +64,29 @@ def read_message(text: str, context: Context, question: Question | None = None) 
         findings, context = completed
         reading.text, reading.waited_since = question.text or text, question.at
         words = mark_words(reading.text, context)
+        odds = act_odds(words)
     if context.goal == "destinations" and not findings.legs and findings.feedback != "rejected":
         findings.legs = [(city, None) for city in [city_by_position(context.cities_on_offer, text)] if city]
-    evidence = Evidence(findings, words, act_odds(words), context)
-    if is_private or not (_read_by_templates(reading, evidence) or _read_by_odds(reading, evidence)):
+    evidence = Evidence(findings, words, odds, context)
+    if (
+        is_private
+        or findings.mistaken
+        or findings.lists_places
+        or not (_read_by_templates(reading, evidence) or _read_by_odds(reading, evidence))
+    ):
         _read_by_general_rules(reading, evidence)
+    if context.has_plan and not context.has_model and _asks_what_to_pack(reading):
+        return replace(reading, proposals=[Proposal((ShowPlan(topic="checklist"),))], unread=[])
     if question and question.kind == "proposal" and any(isinstance(one, Undo) for one in reading.commands):
         return replace(reading, proposals=[Proposal((Confirm(choice=False),))])  # It has not happened yet.
     return reading
+
+
+def _asks_what_to_pack(reading: Reading) -> bool:
+    is_idle = not any(isinstance(command, Write) for command in reading.commands)
+    return is_idle and any(
+        clause.has("to_pack") and (clause.question or clause.has("shows")) for clause in reading.clauses
+    )
 
 
 def _read_by_templates(reading: Reading, evidence: Evidence) -> bool:
@@ -142,13 +164,19 @@ def _read_other_parts(reading: Reading, guess: Guess, context: Context) -> None:
 
 def _read_by_general_rules(reading: Reading, evidence: Evidence) -> None:
     findings, context, odds = evidence.findings, evidence.context, evidence.odds
+    learned = read_again(reading.text, evidence)
     # An edit that could not be built is still no request for a plan, unless every word says that it is.
-    is_plain = "plan" in findings.asks and not any(clause.has_unknown for clause in findings.clauses)
+    is_plain = "plan" in findings.asks and (
+        findings.lists_places or not any(one.has_unknown for one in findings.clauses)
+    )
     idle = (*_CHAT, *(CHANGING_ACTS if context.has_plan and not is_plain else ()))
     chat = sum(odds[act] for act in odds if act in idle)
     proposals = weigh(propose(findings, context, is_chat=chat > (0.5 if context.has_plan else 0.8)), evidence)
+    proposals += learned
     commands = [command for proposal in proposals for command in proposal.commands]
-    if not any(isinstance(command, Talk) for command in commands):  # In case every write was ruled out.
+    if not any(
+        isinstance(command, Talk) and command.remark != "unstored" for command in commands
+    ):  # In case every write was ruled out.
         proposals.append(Proposal((Talk(remark="not_understood"),)))
     marks = [word.mark for word in evidence.words if word.mark]
     mentioned = {
@@ -156,11 +184,11 @@ def _read_by_general_rules(reading: Reading, evidence: Evidence) -> None:
         "days": tuple(day for mark in marks if mark.kind == "day" for day in mark.dates),
     }
     for index, proposal in enumerate(proposals):
-        if isinstance(talk := proposal.commands[0], Talk):
+        if isinstance(talk := proposal.commands[0], Talk) and talk.remark != "unstored":
             is_kept = odds["keep"] > 0.6 and not (context.has_model and context.has_plan)
             proposals[index] = Proposal((talk.replace(**mentioned, remark="left_alone" if is_kept else talk.remark),))
     reading.proposals, reading.unplaced = proposals, findings.unread
-    reading.unread = left_by_rules(findings, commands)
+    reading.unread = [one for one in left_by_rules(findings, commands) if not any(one in p.words for p in learned)]
 
 
 def _as_proposal(commands: Sequence[Command], words: str) -> Proposal:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from travel_agent.commands.vocabulary.base import Command, Trust
 from travel_agent.commands.vocabulary.plan_edits import PlanEdit
+from travel_agent.commands.vocabulary.records import AddBooking
 from travel_agent.commands.vocabulary.writes import CancelReminders, LeaveAlone, PlanTrip, Redo, SetReminder, Undo
 from travel_agent.readers.acts.building import CHANGING_ACTS
 from travel_agent.readers.context import Context
@@ -17,7 +18,7 @@ _ACTS: dict[type[Command], tuple[str, ...]] = {
 }
 _RULED_OUT, _DOUBTED, _AGREED = 0.03, 0.02, 0.3
 _NAMES = ("place", "other", "first", "then", "replacement")
-_DETAILS = ("booked", "on", "easier", "again")
+_DETAILS = ("by", "booked", "on", "easier", "again")
 
 
 def trust_in(commands: Sequence[Command], text: str, context: Context, *, is_local: bool) -> Trust | None:
@@ -29,6 +30,8 @@ def trust_in(commands: Sequence[Command], text: str, context: Context, *, is_loc
     support = sum(odds.get(act, 0) for act in (*acts, "several"))
     if not writes:
         return "sure"
+    if any(isinstance(command, AddBooking) for command in writes):
+        return "guess"  # What was read is shown before it is saved.
     if support < _RULED_OUT and not any(word.mark or "it" in word.tags for word in words):
         return None
     if not is_local or (isinstance(writes[0], PlanTrip) and context.trip is None):  # A first plan replaces nothing.

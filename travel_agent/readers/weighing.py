@@ -12,7 +12,7 @@ from travel_agent.readers.learned.guessing import act_odds
 from travel_agent.readers.rules.clauses import Clause
 from travel_agent.readers.rules.findings import Findings
 
-_STATING = ("taste", "wish", "forget", "search", "new_trip")
+_STATING = ("taste", "wish", "forget", "search", "new_trip", "home", "unstored")
 # The acts under which the learned reader agrees to each write.
 _AGREEING: dict[type[Command], tuple[str, ...]] = {
     writes.Remember: _STATING,
@@ -31,11 +31,12 @@ _ASKING: dict[type[Command], tuple[str, ...]] = {
     steering.React: ("accept", "reject", "more", "sold_out", "visited"),
     steering.AskFacts: ("fact",),
     steering.Recall: ("recall",),
+    steering.RecallSuggestions: ("history",),
     steering.AskAbout: ("weather", "search"),
 }
 _AGREES_TO_ASK = 0.4
 _TAKING_AWAY = "remove forget undo cancel touch"
-_OBJECTS_BELOW, _AGREES_FROM = 0.03, 0.15
+_OBJECTS_BELOW, _AGREES_FROM, _MERE_TALK = 0.03, 0.15, 0.75
 _BESIDE_A_PLAN = 4  # Times as much support is needed there, since more can be lost.
 
 
@@ -100,6 +101,8 @@ def _trust(command: Write, clauses: list[Clause], evidence: Evidence) -> Trust |
     is_reminder = isinstance(command, writes.SetReminder | writes.CancelReminders)  # Its text is any words.
     is_whole = is_reminder or not any(clause.has_unknown for clause in clauses)
     is_first_plan = isinstance(command, writes.PlanTrip) and not context.has_plan
+    if isinstance(command, writes.PlanTrip) and findings.lists_places:
+        return "likely" if context.has_plan else "sure"
     if is_first_plan or (is_reminder and context.topic == "reminder" and not _forbids(clauses)):
         return "sure" if is_whole else "likely"
     # To ask for the same trip again sounds like setting its days.
@@ -110,6 +113,12 @@ def _trust(command: Write, clauses: list[Clause], evidence: Evidence) -> Trust |
     support /= _BESIDE_A_PLAN if context.has_plan else 1
     if support < _OBJECTS_BELOW:
         return None if context.has_plan or isinstance(command, writes.Undo) else "guess"
+    if (
+        isinstance(command, writes.Remember)
+        and evidence.odds["remark"] > _MERE_TALK
+        and any(one.has_unknown for one in findings.clauses)
+    ):
+        return "guess"
     return "sure" if is_whole else "likely" if support >= _AGREES_FROM else "guess"
 
 

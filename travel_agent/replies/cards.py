@@ -7,11 +7,12 @@ from travel_agent.common.money import format_money, plain_number
 from travel_agent.common.preferences import label
 from travel_agent.common.texts import Lang, join_words, say
 from travel_agent.places.availability import Availability, check_availability
-from travel_agent.places.hours import DAY_MINUTES, format_spans, holiday_name
+from travel_agent.places.calendars import holiday_name
+from travel_agent.places.hours import DAY_MINUTES, format_spans
 from travel_agent.places.limits import meets_need, price_in
 from travel_agent.places.links import map_url
 from travel_agent.places.place import City, Place
-from travel_agent.places.ranking import Ranked, Situation
+from travel_agent.places.ranking import Ranked, Situation, liked_kinds
 from travel_agent.replies.events import Card, Link
 from travel_agent.trips.schedule import DISTANT_KM
 
@@ -115,12 +116,14 @@ def _reason(lang: Lang, term: str, place: Place, situation: Situation) -> str:
     limits, other = situation.limits, situation.like
     if term == "weather":
         term = f"weather_{(situation.forecast and situation.forecast.hazard) or 'fine'}"
+    elif term == "quiet" and "crowded" not in situation.shunned_traits:
+        term = "untouristy"
     elif term == "not_far" and other:
         term = "near"
     elif term == "not_expensive" and place.price_on(situation.day) == 0:
         term = "free"
     named: dict[str, Sequence[str]] = {
-        "taste": [kind for kind in place.categories if kind in limits.attraction_types],
+        "taste": liked_kinds(place, situation),
         "variety": [kind for kind in place.categories if not situation.turned_down[kind]],
         "alike": [kind for kind in place.categories if other and kind in other.categories],
         "needs": [need for need in limits.special_requirements if meets_need(place, need)],

@@ -5,6 +5,7 @@ from datetime import date
 
 from travel_agent.commands.vocabulary.base import Feedback
 from travel_agent.memory.profile import Version
+from travel_agent.places.guide import Dish
 from travel_agent.places.place import City, Place
 from travel_agent.replies.events import Card, Changed, Link, Proposed, Reflection, Step
 from travel_agent.weather.forecast import Forecast
@@ -23,6 +24,7 @@ class Wording:
 @dataclass
 class Draft:
     lead: list[str] = field(default_factory=list)  # Said first, by code, whoever words the rest.
+    wishes_told: list[str] = field(default_factory=list)  # Of `lead`: a new plan's summary takes their place.
     wordings: dict[str, Wording] = field(default_factory=dict)  # By tool, so that a second run replaces the first.
     closing: list[str] = field(default_factory=list)
     fallback: str = ""  # For when no tool has run and no model answers.
@@ -37,6 +39,7 @@ class Draft:
     forecast: Forecast | None = None
     weather_of: tuple[str, date] | None = None  # The city's key and the day that were last looked up.
     cards: tuple[Card, ...] = ()
+    dishes: tuple[Dish, ...] = ()  # All of the city's, for the allergy warning.
     ideas: tuple[str, ...] = ()
     idea_cards: tuple[Card, ...] = ()
     unsourced: City | None = None  # The city searched, if no source knows any place in it.
@@ -56,6 +59,7 @@ class Draft:
     entry: str | None = None  # The journal's, for the Undo button.
     undid: bool = False
     proposal: Proposed | None = None
+    only_remembers: bool = False  # Of the proposal.
     was_refused: bool = False
     unread: list[str] = field(default_factory=list)
 

@@ -92,6 +92,7 @@ class Proposed(Record):
     lines: tuple[str, ...]
     summary: str
     others: tuple[str, ...] = ()
+    bookings: tuple[Call, ...] = ()  # As they were read, for a form to correct.
 
 
 class Request(Record):

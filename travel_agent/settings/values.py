@@ -20,6 +20,12 @@ class Origins(Record):
     tavily: str = "https://api.tavily.com"
     wikivoyage: str = "https://{lang}.wikivoyage.org"
     amap: str = "https://restapi.amap.com"
+    rates: str = "https://api.frankfurter.dev"
+    photon: str = "https://photon.komoot.io"
+    wikipedia: str = "https://en.wikipedia.org"
+    wikidata: str = "https://www.wikidata.org"
+    commons: str = "https://commons.wikimedia.org"
+    tiles: str = "https://tile.openstreetmap.org"
 
 
 class Settings(Record):

@@ -5,7 +5,20 @@ import os
 from travel_agent.common.texts import RefusalError
 from travel_agent.settings.cleaning import clean_address
 
-SERVICES = ("weather", "geocoding", "wttr", "tavily", "wikivoyage", "amap")
+SERVICES = (
+    "weather",
+    "geocoding",
+    "wttr",
+    "tavily",
+    "wikivoyage",
+    "amap",
+    "rates",
+    "photon",
+    "wikipedia",
+    "wikidata",
+    "commons",
+    "tiles",
+)
 _VARIABLES = {"model": "TRAVEL_AGENT_MODEL", "base_url": "OPENAI_BASE_URL"}
 
 

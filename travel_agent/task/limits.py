@@ -3,13 +3,11 @@
 from datetime import date, timedelta
 from typing import Any
 
-from travel_agent.common.preferences import EFFORTS, Preferences
+from travel_agent.common.preferences import EFFORTS, FINER_KINDS, Preferences
 from travel_agent.common.roles import CHILD_UNDER, CHILDREN, SENIOR_FROM, SENIORS
 from travel_agent.memory.profile import AGE, Edit, Profile
-from travel_agent.places.hours import holidays_of
+from travel_agent.places.calendars import holidays_of, is_weekend
 from travel_agent.task.state import Party
-
-_SATURDAY = 5
 
 
 def effective_preferences(
@@ -31,7 +29,9 @@ def effective_preferences(
     implied = ["child_friendly"] * bool(children) + ["senior_friendly"] * bool(seniors)
     paces = [preferences.activity_level for preferences in (own, *others) if preferences.activity_level]
     changes: dict[str, Any] = {
-        "attraction_types": tuple(kind for kind in pooled("attraction_types", *kinds) if kind not in avoided),
+        "attraction_types": tuple(
+            kind for kind in pooled("attraction_types", *kinds) if kind not in (*avoided, *FINER_KINDS)
+        ),
         "avoided_types": avoided,
         "special_requirements": pooled("special_requirements", *implied),
         "notes": pooled("notes"),
@@ -57,7 +57,7 @@ def default_day(preferred_time: str | None, today: date, country: str) -> date:
     if preferred_time == "holiday":
         return next((day for day in days if day in holidays_of(country, day.year)), today)
     if preferred_time:
-        return next(day for day in days if (day.weekday() >= _SATURDAY) == (preferred_time == "weekend"))
+        return next(day for day in days if is_weekend(country, day) == (preferred_time == "weekend"))
     return today
 
 

@@ -1,6 +1,5 @@
 """What a turn can call on."""
 
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from travel_agent.memory.store import Memory
 from travel_agent.places.catalog import Catalog
 from travel_agent.settings.values import Keys, Settings
 from travel_agent.trips.book import TripBook
+from travel_agent.trips.rates import RateService
 from travel_agent.trips.reminders import ReminderBook
 from travel_agent.weather.service import WeatherService
 
@@ -32,15 +32,12 @@ class Services:
     ) -> None:
         self.settings = settings
         self.lang = lang
+        self.data_dir = data_dir
         self.searches_web = bool(keys.tavily.strip())
         self.catalog = Catalog(settings, keys, data_dir, keeps_cache=keeps_cache)
         self.weather = WeatherService(settings, self.catalog.cache_dir)
+        self.rates = RateService(settings, self.catalog.cache_dir)
         self.model = model
-
-    def forget_cache(self) -> None:
-        """The cache shows which cities were looked up."""
-        if self.catalog.cache_dir:
-            shutil.rmtree(self.catalog.cache_dir, ignore_errors=True)
 
 
 @dataclass(frozen=True)

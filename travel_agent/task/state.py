@@ -119,6 +119,7 @@ class TaskState(_Changing):
     rejections: Rejections = Field(default_factory=Rejections)
     party: Party = Field(default_factory=Party)
     brief: Brief = Field(default_factory=Brief)
+    held_bookings: list[Call] = Field(default_factory=list)  # Pasted before there was a trip to add them to.
     trip_id: str | None = None
 
     forecast: Forecast | None = None  # The last one shown.

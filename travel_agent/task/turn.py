@@ -9,7 +9,8 @@ from typing import Any
 from travel_agent.commands.vocabulary.writes import Remember
 from travel_agent.common.preferences import Preferences
 from travel_agent.common.texts import Lang, Message, say
-from travel_agent.memory.profile import Profile
+from travel_agent.memory.profile import Entry, Profile
+from travel_agent.places.cities import city_named
 from travel_agent.places.place import City, Place
 from travel_agent.replies.draft import Draft
 from travel_agent.replies.events import Event, Stage, StageReached, Step, StepTaken
@@ -40,6 +41,7 @@ class Heard:
     earlier: list[str] = field(default_factory=list)  # Those whose proposal one of them accepts.
     unplaced: list[str] = field(default_factory=list)  # Clauses about the user that a model may read.
     is_private: bool = False  # The latest asks for privacy.
+    secrets: dict[object, Entry] = field(default_factory=dict)  # Private wishes, which the turn may undo.
     epoch: int = 0  # The memory's, when the turn began.
     entry: str = ""  # The id under which the latest message's changes are journalled, as one step.
 
@@ -94,6 +96,25 @@ class Turn:
         return self.traveller.memory.profile()
 
     @property
+    def guarded_profile(self) -> Profile:
+        return self.traveller.memory.guarded_profile()
+
+    @property
+    def secrets(self) -> Profile:
+        """All that must reach no service, whether or not it still holds."""
+        self.keep_secrets()
+        return Profile(entries=(*self.traveller.memory.withheld(), *self.heard.secrets.values()))
+
+    def keep_secrets(self) -> None:
+        self.heard.secrets |= {entry.slot: entry for entry in self.state.party.wishes.entries if entry.private}
+
+    @property
+    def home(self) -> City | None:
+        """Not a private one, since its name would go to the weather service."""
+        homes = self.state.party.wishes.find("home_city") or self.guarded_profile.find("home_city")
+        return next((city_named(entry.value) for entry in homes if not entry.private), None)
+
+    @property
     def trip(self) -> Trip | None:
         """This conversation's plan, read afresh: the Trip tab may have changed it."""
         return self.traveller.trips.get(self.state.trip_id) if self.state.trip_id else None
@@ -106,7 +127,8 @@ class Turn:
         """With what waits for a model's reading, so that this turn's cards obey it already."""
         held = (command for proposal in self.agenda.held for command in proposal.commands)
         edits = [edit for command in held if isinstance(command, Remember) for edit in command.edits]
-        profile = self.profile.apply(edits, origin="stated", at=self.now)[0] if edits else self.profile
+        profile = self.guarded_profile if public else self.profile
+        profile = profile.apply(edits, origin="stated", at=self.now)[0] if edits else profile
         return effective_preferences(
             profile, self.state.party, self.state.search.kinds, self.home_currency, public=public
         )
@@ -122,4 +144,5 @@ class Turn:
             return self.state.search.day
         # Someone asking about the weather means today, whichever days they like to travel on.
         preferred = None if "weather" in (self.state.goal, self.state.topic) else self.limits().preferred_time
-        return default_day(preferred, self.now.date(), _HOME_COUNTRIES.get(self.home_currency, "US"))
+        country = (preferred and self.home and self.home.country) or _HOME_COUNTRIES.get(self.home_currency, "US")
+        return default_day(preferred, self.now.date(), country)

@@ -26,6 +26,7 @@ def make_context(turn: Turn, now: datetime, text: str = "") -> Context:
         profile=turn.profile,
         wishes=state.party.wishes,
         city=state.search.city,
+        home=turn.home,
         day=turn.day,
         stated_day=state.search.day,
         days=state.search.days,

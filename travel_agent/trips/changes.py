@@ -4,10 +4,12 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 
 from travel_agent.common.days import format_day
+from travel_agent.common.money import format_money
 from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang, join_words, say
 from travel_agent.places.hours import format_minutes
 from travel_agent.places.place import Place
+from travel_agent.trips.booking_wording import describe_booking
 from travel_agent.trips.day_terms import Moves, follow_days
 from travel_agent.trips.free_time import supersedes
 from travel_agent.trips.term_wording import describe_free, describe_legs, describe_limit
@@ -137,8 +139,24 @@ def _detail_lines(lang: Lang, before: Trip, after: Trip, moves: Moves) -> Iterat
         yield say(lang, "trips.change_stay" if name else "trips.change_base", place=name)
     if old.midday_rest != new.midday_rest:
         yield say(lang, "trips.change_rest" if new.midday_rest else "trips.change_no_rest")
+    yield from _record_lines(lang, before.request, after.request)
     yield from _booking_lines(lang, before, after)
     yield from _stop_lines(lang, before, after, moves)
+
+
+def _record_lines(lang: Lang, old: TripRequest, new: TripRequest) -> Iterator[str]:
+    for sign, these, those in (("−", old, new), ("+", new, old)):
+        kept = {one.id for one in new.reservations} if sign == "−" else set()
+        bookings = (one for one in these.reservations if one not in those.reservations and one.id not in kept)
+        yield from (
+            f"{sign} {describe_booking(lang, one)}" for one in bookings if one.name or one.origin or one.destination
+        )
+        costs = (one for one in these.expenses if one not in those.expenses)
+        yield from (f"{sign} {one.label} · {format_money(lang, one.amount, one.currency)}" for one in costs)
+    if old.checklist != new.checklist:
+        yield say(lang, "checklist.changed")
+    if old.title != new.title:
+        yield say(lang, "bookings.change_title", title=new.title or "–")
 
 
 def _travel_lines(lang: Lang, before: Trip, after: Trip) -> Iterator[str]:

@@ -87,7 +87,7 @@ def keep_free(trip: Trip, times: Sequence[FreeTime]) -> Trip:
                     raise is_locked(stop.place)
         request = add_free_time(request, free)
     named = [index for index in range(len(trip.days)) if any(free.covers(index) for free in times)]
-    edit = _reframed(trip, request, named)
+    edit = reframed(trip, request, named)
     for index in named:
         date, visits = trip.days[index].date, edit.draft.visits[index]
         if first_stop_on(request, date) < first_stop_on(trip.request, date):
@@ -100,14 +100,14 @@ def set_arrival(trip: Trip, at: dt.time, day: dt.date | None = None) -> Trip:
     """On a day that changes city, it replaces the estimated transfer."""
     request, index = trip.request, day_index(trip, day or trip.days[0].date)
     request = request.with_travel(request.arrival_times() | {index: at}, request.departure_times())
-    return _mended(_reframed(trip, request, [index]), [index], "travelling")
+    return mended(reframed(trip, request, [index]), [index], "travelling")
 
 
 def set_departure(trip: Trip, at: dt.time, day: dt.date | None = None) -> Trip:
     """On a day that changes city, other than the trip's last, it is when the transfer starts."""
     request, index = trip.request, day_index(trip, day or trip.days[-1].date)
     request = request.with_travel(request.arrival_times(), request.departure_times() | {index: at})
-    return _mended(_reframed(trip, request, [index]), [index], "travelling")
+    return mended(reframed(trip, request, [index]), [index], "travelling")
 
 
 def set_out_in_time(trip: Trip, day: dt.date, place: Place, at: dt.time) -> Trip:
@@ -123,7 +123,7 @@ def set_out_in_time(trip: Trip, day: dt.date, place: Place, at: dt.time) -> Trip
     if not _FIRST_TRAIN <= start < transfer.start:
         return trip
     request = request.with_travel(request.arrival_times(), request.departure_times() | {index: clock_time(start)})
-    return _reframed(trip, request, [index]).trip
+    return reframed(trip, request, [index]).trip
 
 
 def limit_day(
@@ -157,25 +157,25 @@ def set_stay(trip: Trip, stay: Located) -> Trip:
     if not near:
         raise RefusalError("trips.stay_elsewhere")
     days = tuple(day.replace(base=stay) if index in near else day for index, day in enumerate(trip.days))
-    return _mended(Editor(trip.replace(request=trip.request.replace(stay=stay), days=days)), near, "no_time")
+    return mended(Editor(trip.replace(request=trip.request.replace(stay=stay), days=days)), near, "no_time")
 
 
 def set_midday_rest(trip: Trip, on: bool = True) -> Trip:
     edit = Editor(trip.replace(request=trip.request.replace(midday_rest=on)))
-    return _mended(edit, range(len(trip.days)), "no_time")
+    return mended(edit, range(len(trip.days)), "no_time")
 
 
 def set_transport(trip: Trip, mode: str | None) -> Trip:
     request = trip.request.replace(limits=trip.request.limits.replace(transport_mode=mode))
-    return _mended(Editor(trip.replace(request=request)), range(len(trip.days)), "no_time")
+    return mended(Editor(trip.replace(request=request)), range(len(trip.days)), "no_time")
 
 
-def _reframed(trip: Trip, request: TripRequest, indexes: Sequence[int]) -> Editor:
+def reframed(trip: Trip, request: TripRequest, indexes: Sequence[int]) -> Editor:
     days = (reframe(day, request, trip.created_at) if i in indexes else day for i, day in enumerate(trip.days))
     return Editor(trip.replace(request=request, days=tuple(days)))
 
 
-def _mended(edit: Editor, indexes: Iterable[int], reason: Reason) -> Trip:
+def mended(edit: Editor, indexes: Iterable[int], reason: Reason) -> Trip:
     for index in indexes:
         edit.mend(index, reason)
     return edit.finish()

@@ -10,9 +10,18 @@ from travel_agent.places.place import Place
 from travel_agent.trips.pace import SPARE_MINUTES, SPARE_STOPS, pace_of
 from travel_agent.trips.purse import Purse
 from travel_agent.trips.schedule import Scheduler, Timing
+from travel_agent.trips.taste import closeness, suits_party
 from travel_agent.trips.travel import REACH_KM
 from travel_agent.trips.trip import Day, Reason, TripRequest
-from travel_agent.trips.visit import LONG_VISIT_MINUTES, Visit, Visits, is_night_place, without
+from travel_agent.trips.visit import (
+    LONG_VISIT_MINUTES,
+    SHORT_VISIT_MINUTES,
+    WHOLE_DAY_MINUTES,
+    Visit,
+    Visits,
+    is_night_place,
+    without,
+)
 from travel_agent.weather.forecast import Forecast
 
 Change = Mapping[int, Visits]  # The new visits of some days, by their index.
@@ -120,11 +129,17 @@ class Draft:
         """Whether the planner would choose the visit for that day, among these."""
         if is_night_place(visit.place) and any(is_night_place(other.place) for other in without(visits, visit)):
             return False
+        by_day = [one for one in visits if not is_night_place(one.place) or self.pace.rest_minutes]
+        if visit in by_day and by_day[1:] and any(one.minutes >= WHOLE_DAY_MINUTES for one in by_day):
+            return False
         return self.suits(index, visit) and self._is_near(index, visit, visits)
 
     def suits(self, index: int, visit: Visit) -> bool:
+        place = visit.place
         return not (
-            (self.badness[index] >= 3 and visit.place.indoor is False)
+            (place.season and self.days[index].date.month not in place.season)
+            or not suits_party(place, self.request)
+            or (self.badness[index] >= 3 and visit.place.indoor is False)
             or (index in self._indoors and not visit.place.indoor)
             or (self.pace.name == "easy" and visit.place.effort == "challenging")
             or (self.request.midday_rest and visit.minutes > LONG_VISIT_MINUTES)
@@ -144,8 +159,9 @@ class Draft:
         minutes = sum(visit.minutes for visit in visits)
         thin = 0 if len(visits) > 1 or (visits and self.takes_day(index, visits[0])) else 150 if visits else 450
         kinds = [visit.place.categories[0] for visit in visits if visit.place.categories]
-        sameness = 12 * (len(kinds) - len(set(kinds)))
-        return timing.cost + sum(self.soaking(index, visit) for visit in visits) + thin + sameness + minutes**2 / 2500
+        sameness = 5 * (len(kinds) - len(set(kinds)))
+        soaked = sum(self.soaking(index, visit) for visit in visits)
+        return timing.cost + soaked + thin + sameness + minutes**2 / 2500 - closeness(visit.place for visit in visits)
 
     def soaking(self, index: int, visit: Visit) -> float:
         return self.badness[index] * exposure(visit.place) * (30 + visit.minutes / 3)
@@ -180,13 +196,16 @@ class Draft:
         days = list(self.days)
         for index in self._changed:
             day = self.schedulers[index].write(self.timing(index, self.visits[index]))
-            days[index] = day.replace(eateries=_find_eateries(day, eateries.get(day.city.key, ())))
+            areas = [area for area in eateries.get(day.city.key, ()) if not (area.bars and self.request.has_children)]
+            days[index] = day.replace(eateries=_find_eateries(day, areas))
         return tuple(days)
 
     def _keeps_pace(self, visits: Visits, *, spare: bool) -> bool:
         if len(visits) == 1 or all(visit.booked for visit in visits):
             return True
         stops, minutes = self.pace.stops + spare * SPARE_STOPS, self.pace.visit_minutes + spare * SPARE_MINUTES
+        if self.pace.name != "easy":  # Two short stops, such as a square and a fountain, count as one.
+            stops = max(stops, self.pace.stops + (sum(one.minutes <= SHORT_VISIT_MINUTES for one in visits) >= 2))
         return len(visits) <= stops and sum(visit.minutes for visit in visits) <= minutes
 
     def _is_near(self, index: int, visit: Visit, visits: Visits) -> bool:

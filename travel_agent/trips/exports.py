@@ -16,7 +16,7 @@ from travel_agent.trips.reminders import Reminder
 from travel_agent.trips.routes import leg_url
 from travel_agent.trips.trip import Block, Day, Stop, Trip
 from travel_agent.trips.wording import SEPARATOR, escape_markdown
-from travel_agent.weather.wording import attribution, describe_conditions
+from travel_agent.weather.wording import describe_conditions
 
 if TYPE_CHECKING:
     from icalendar import Event
@@ -69,12 +69,10 @@ def to_markdown(lang: Lang, trip: Trip, unit: TemperatureUnit = "C") -> str:
 
 
 def closing_notes(lang: Lang, trip: Trip) -> list[str]:
-    credits = dict.fromkeys(credit for day in trip.days if day.forecast and (credit := attribution(day.forecast)))
     return [
         wording.describe_total(lang, trip),
         *wording.describe_left_out(lang, trip),
         *wording.trip_notes(lang, trip),
-        *(say(lang, "trips.credit_weather", source=f"{title} ({url})") for title, url in credits),
     ]
 
 

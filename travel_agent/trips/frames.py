@@ -8,12 +8,13 @@ from zoneinfo import ZoneInfo
 from travel_agent.common.texts import RefusalError
 from travel_agent.places.hours import DAY_MINUTES
 from travel_agent.places.place import City, Located, Place
+from travel_agent.trips.margins import journey_on, minutes_after, minutes_before, stay_on
 from travel_agent.trips.pace import first_stop_on
-from travel_agent.trips.travel import estimate_transfer, round_up
+from travel_agent.trips.travel import estimate_transfer, round_up, usual_journey
 from travel_agent.trips.trip import Block, Day, TripRequest
 from travel_agent.weather.forecast import Forecast
 
-ARRIVAL_MINUTES, DEPARTURE_MINUTES, GETTING_READY_MINUTES = 60, 120, 15
+GETTING_READY_MINUTES = 15
 _SAME_CITY_KM = 50
 
 
@@ -33,7 +34,7 @@ def frame_days(
             city=city,
             earliest=_time_gone(date, city, now),
             latest=DAY_MINUTES,
-            base=_find_base(request.stay, city, candidates.get(city.key, ())),
+            base=stay_on(request, date, city) or _find_base(request.stay, city, candidates.get(city.key, ())),
             forecast=forecast_for(date, city, forecasts),
         )
         days.append(_with_travel(day, request))
@@ -70,17 +71,22 @@ def _with_travel(day: Day, request: TripRequest) -> Day:
         if arrives is None:
             start = first_stop_on(request, day.date) if sets_out is None else sets_out
             minutes = estimate_transfer(origin, day.city, request.limits.transport_mode, day.date)
-            blocks.append(Block(kind="transfer", start=start, end=min(start + minutes, DAY_MINUTES)))
+            usual = usual_journey(origin, day.city) if request.limits.transport_mode != "driving" else None
+            end = min(start + minutes, DAY_MINUTES)
+            blocks.append(Block(kind="transfer", start=start, end=end, by=usual and usual.by))
         elif sets_out is not None:
             blocks.append(Block(kind="transfer", start=sets_out, end=arrives))
     if arrives is not None:
         if leaves is not None and leaves <= arrives:
             raise RefusalError("trips.leaves_before_arriving")
-        blocks.append(Block(kind="arrival", start=arrives, end=min(arrives + ARRIVAL_MINUTES, DAY_MINUTES)))
+        journey = journey_on(request, day.date, clock_time(arrives), arriving=True)
+        end = min(round_up(arrives + minutes_after(journey, day.city, request)), DAY_MINUTES)
+        blocks.append(Block(kind="arrival", start=arrives, end=end, by=journey and journey.kind))
     earliest, latest = max([day.earliest, *(block.end for block in blocks)]), DAY_MINUTES
     if leaves is not None:
-        latest = max(leaves - DEPARTURE_MINUTES, 0)
-        blocks.append(Block(kind="departure", start=latest, end=leaves))
+        journey = journey_on(request, day.date, clock_time(leaves), arriving=False)
+        latest = max(leaves - minutes_before(journey, day.city, request), 0)
+        blocks.append(Block(kind="departure", start=latest, end=leaves, by=journey and journey.kind))
     meals = [block for block in day.blocks if block not in travel_blocks(day)]
     blocks = sorted(blocks + meals, key=lambda block: block.start)
     return day.replace(earliest=earliest, latest=latest, blocks=tuple(blocks))

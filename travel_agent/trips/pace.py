@@ -9,6 +9,9 @@ from travel_agent.trips.trip import TripRequest
 
 # The planner leaves this much free, for what the traveller asks for by name.
 SPARE_STOPS, SPARE_MINUTES = 1, 120
+REST_MINUTES, _SHORT_REST_MINUTES = 90, 45
+_SMALL_CHILD_UNDER = 7
+_SMALL_CHILDREN_END, _FAMILIES_END, _LATE_START = 18 * 60 + 30, 20 * 60 + 30, 10 * 60 + 30
 
 
 class Pace(NamedTuple):
@@ -17,6 +20,7 @@ class Pace(NamedTuple):
     last_stop_ends: int
     stops: int
     visit_minutes: int
+    rest_minutes: int = 0  # After lunch.
 
 
 _PACES = {
@@ -40,6 +44,16 @@ def pace_of(request: TripRequest) -> Pace:
     elif level == "challenging" and (request.children or "child_friendly" in needs):
         level = "moderate"
     pace, start = _PACES[level], request.day_start
+    has_seniors = bool(request.seniors) or "senior_friendly" in needs
+    is_small = request.youngest is not None and request.youngest < _SMALL_CHILD_UNDER
+    if has_seniors or request.has_children:
+        pace = pace._replace(last_stop_ends=_SMALL_CHILDREN_END if is_small else _FAMILIES_END)
+    if has_seniors or is_small:
+        pace = pace._replace(rest_minutes=_SHORT_REST_MINUTES)
+    if request.midday_rest:
+        pace = pace._replace(rest_minutes=REST_MINUTES)
+    if "early_start" in ruled_out(request.limits.notes):
+        pace = pace._replace(first_stop=_LATE_START)
     return pace._replace(first_stop=start.hour * 60 + start.minute) if start else pace
 
 

@@ -17,8 +17,9 @@ from travel_agent.trips.frames import local_time, minutes_of
 
 Repeat = Literal["daily", "weekly"]
 MAX_TEXT_CHARS, MAX_REMINDERS, MAX_YEARS_AHEAD = 1000, 1000, 50
-_KIND = "reminder"
+_KIND, _LAPSED = "reminder", "lapsed_reminder"
 _PERIODS = {"daily": dt.timedelta(days=1), "weekly": dt.timedelta(weeks=1)}
+_CLOCK_SLACK = dt.timedelta(hours=15)  # Flying west sets the clock back, and must not ring twice.
 _ON_TIME = dt.timedelta(minutes=5)
 
 
@@ -33,9 +34,15 @@ class Reminder(Record):
     checks_weather: bool = False
     outing: tuple[City, dt.date | None] | None = None  # Whose forecast to check when there is no trip.
 
+    zone: City | None = None  # A repeat then keeps its time on that city's clock.
+    since: AwareDatetime | None = None  # A repeat's first time, once that has passed.
+
+    def clock(self, now: dt.datetime) -> dt.datetime:
+        return local_time(now, self.zone) if self.zone else now
+
     def time_for(self, now: dt.datetime) -> dt.datetime:
         """`at`, on the clock that reads `now`."""
-        return self.at.replace(tzinfo=now.tzinfo) if self.repeat else self.at.astimezone(now.tzinfo)
+        return (self.at.replace(tzinfo=self.clock(now).tzinfo) if self.repeat else self.at).astimezone(now.tzinfo)
 
 
 class Due(NamedTuple):
@@ -50,6 +57,7 @@ def make_reminder(
     text, repeat, until = " ".join(text.split()), details.get("repeat"), details.pop("until", None)
     if not 0 < len(text) <= MAX_TEXT_CHARS:
         raise RefusalError("reminders.bad_text", most=MAX_TEXT_CHARS)
+    now = local_time(now, details["zone"]) if details.get("zone") else now
     if abs(at.year - now.year) > MAX_YEARS_AHEAD:
         raise RefusalError("reminders.too_far", years=MAX_YEARS_AHEAD)
     at = at.astimezone(now.tzinfo) if at.tzinfo else at.replace(tzinfo=now.tzinfo)
@@ -91,16 +99,22 @@ class ReminderBook:
 
     def take_due(self, now: dt.datetime) -> list[Due]:
         """Each time is handed out once, to one process. Repeats slept through count as one."""
-        if not any(_is_due(reminder, now) or _has_moved(reminder, now) for reminder in self.pending()):
+        if not any(_is_due(one, now) or _put_right(one, now) != one for one in self._watched(now)):
             return []  # Polling takes no write lock.
         due = []
         with self._documents.transaction():
-            for reminder in self.pending():
+            for reminder in self._watched(now):
                 if _is_due(reminder, now):
-                    due.append(self._fire(reminder, now))
-                elif _has_moved(reminder, now):
-                    self.put(reminder.replace(at=reminder.time_for(now)))
+                    due.append(self._fire(reminder, reminder.clock(now)))
+                elif (right := _put_right(reminder, now)) != reminder:
+                    self._documents.delete(_LAPSED, reminder.id)
+                    self.put(right)
         return due
+
+    def _watched(self, now: dt.datetime) -> list[Reminder]:
+        """With the repeats that ran out while the clock was ahead."""
+        lapsed = map(Reminder.model_validate, self._documents.all(_LAPSED).values())
+        return [*self.pending(), *(one for one in lapsed if one.until and now.date() < one.until)]
 
     def _fire(self, reminder: Reminder, now: dt.datetime) -> Due:
         at, following = reminder.time_for(now), None
@@ -109,10 +123,14 @@ class ReminderBook:
             at = _latest_time(at, reminder.repeat, max(at, min(now, last)))
             following = at + _PERIODS[reminder.repeat]
             following = following if following <= last else None
+        since = reminder.since or reminder.at
         if following:
-            self.put(reminder.replace(at=following))
+            self.put(reminder.replace(at=following, since=since))
         else:
             self._documents.delete(_KIND, reminder.id)
+        if reminder.repeat and not following and at != reminder.time_for(now):
+            ahead = reminder.replace(at=at + _PERIODS[reminder.repeat], since=since)
+            self._documents.put(_LAPSED, reminder.id, ahead.model_dump(mode="json"))
         return Due(reminder.replace(at=at), missed=now.astimezone(dt.UTC) - at > _ON_TIME)
 
 
@@ -153,6 +171,9 @@ def describe_time(lang: Lang, reminder: Reminder, now: dt.datetime) -> str:
     if not near and at.year != now.year:
         day = say(lang, "reminders.in_year", day=day, year=at.year)
     when = say(lang, f"reminders.{reminder.repeat or 'once'}", day=day, time=f"{at:%H:%M}")
+    if reminder.zone and (there := reminder.clock(at)).utcoffset() != at.utcoffset():
+        time = f"{there:%H:%M}" if there.date() == at.date() else f"{format_day(lang, there.date())} {there:%H:%M}"
+        when = say(lang, "reminders.in_zone", when=when, time=time, city=reminder.zone.name(lang))
     return say(lang, "reminders.until", when=when, day=format_day(lang, reminder.until)) if reminder.until else when
 
 
@@ -161,8 +182,19 @@ def _is_due(reminder: Reminder, now: dt.datetime) -> bool:
     return reminder.time_for(now).timestamp() <= now.timestamp()
 
 
-def _has_moved(reminder: Reminder, now: dt.datetime) -> bool:
-    return reminder.repeat is not None and reminder.time_for(now).utcoffset() != reminder.at.utcoffset()
+def _put_right(reminder: Reminder, now: dt.datetime) -> Reminder:
+    """A repeat follows the user to another zone, and comes back from where a wrong clock sent it."""
+    if reminder.repeat is None:
+        return reminder
+    now, period = reminder.clock(now), _PERIODS[reminder.repeat]
+    at = reminder.time_for(now)
+    if reminder.since and at - max(now, reminder.since) > period + _CLOCK_SLACK:
+        at = _latest_time(at, reminder.repeat, max(now, reminder.since.astimezone(now.tzinfo) - period)) + period
+    return (
+        reminder
+        if (at.timestamp(), at.utcoffset()) == (reminder.at.timestamp(), reminder.at.utcoffset())
+        else reminder.replace(at=at)
+    )
 
 
 def _latest_time(first: dt.datetime, repeat: Repeat, now: dt.datetime) -> dt.datetime:

@@ -12,7 +12,9 @@ from travel_agent.trips.day_terms import follow_days, follow_travel
 from travel_agent.trips.editor import Editor, day_index
 from travel_agent.trips.fitting import obstacle
 from travel_agent.trips.frames import forecast_for, frame_days, local_time, reframe, travel_blocks
+from travel_agent.trips.margins import stay_on
 from travel_agent.trips.planner import MAX_CANDIDATES, check_size, fill_days, worth_keeping
+from travel_agent.trips.reserving import with_journeys
 from travel_agent.trips.trip import Assumption, Day, Leg, Stop, Trip, TripRequest
 from travel_agent.trips.visit import Visit, visit_minutes
 from travel_agent.weather.forecast import Forecast
@@ -33,7 +35,7 @@ def reshape_trip(
     check_size([leg.days for leg in legs])
     request = trip.request.replace(start=start, legs=tuple(legs), locks=(), assumed=_still_assumed(trip, start, legs))
     moves = _match_days(trip, request, without)
-    request = follow_travel(trip.request, follow_days(request, moves), moves)
+    request = with_journeys(follow_travel(trip.request, follow_days(request, moves), moves))
     kept = {new: trip.days[old] for old, new in moves.items()}
     days = _lay_out(trip, frame_days(request, candidates, forecasts, now), kept, request, now)
     edit = Editor(trip.replace(request=request, days=days))
@@ -90,7 +92,9 @@ def _lay_out(
             continue
         if frame.date < local_time(now, frame.city).date():
             raise RefusalError("trips.day_passed", day=frame.date.isoformat())
-        day = frame.replace(base=bases.get(frame.city.key) or frame.base, forecast=forecast)
+        day = frame.replace(
+            base=stay_on(request, frame.date, frame.city) or bases.get(frame.city.key) or frame.base, forecast=forecast
+        )
         stops = (
             tuple(stop.replace(booked=False, locked=False) if stop.booked else stop for stop in old.stops)
             if old

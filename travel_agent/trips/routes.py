@@ -6,7 +6,8 @@ from travel_agent.places.links import map_url, to_gcj02
 from travel_agent.places.place import City, Located
 from travel_agent.trips.trip import Day, Stop
 
-_AMAP_MODES = {"walking": "walk", "cycling": "ride", "public_transport": "bus", "taxi": "car", "driving": "car"}
+# On a desktop `ride` opens driving directions, so a cyclist gets the footways.
+_AMAP_MODES = {"walking": "walk", "cycling": "walk", "public_transport": "bus", "taxi": "car", "driving": "car"}
 _GOOGLE_MODES = {
     "walking": "walking", "cycling": "bicycling", "public_transport": "transit", "taxi": "driving", "driving": "driving"
 }  # fmt: skip

@@ -1,10 +1,13 @@
 """Putting one day's visits in order and on the clock."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from travel_agent.places.hours import DAY_MINUTES, Span, open_spans
 from travel_agent.places.place import Located, Place
+from travel_agent.trips.evenings import LAST_DINNER, MEAL_MINUTES, end_day
 from travel_agent.trips.frames import travel_blocks
 from travel_agent.trips.pace import first_stop_on, pace_of
 from travel_agent.trips.travel import Hop, estimate_hop
@@ -13,12 +16,14 @@ from travel_agent.trips.visit import LONG_VISIT_MINUTES, Visit, Visits
 from travel_agent.trips.windows import DINNER, DUSK, Bounds, Choice, find_choices, is_in_part
 
 DISTANT_KM = 25
-MEAL_MINUTES, REST_MINUTES = 60, 90
 _EARLY_LUNCH, _LUNCH, _NOON, _LATE_LUNCH, LAST_LUNCH = 11 * 60, 11 * 60 + 30, 12 * 60, 13 * 60, 13 * 60 + 45
-_LAST_SHIFTED_LUNCH, _LAST_DINNER = 14 * 60 + 30, 19 * 60 + 30
+_LAST_SHIFTED_LUNCH = 14 * 60 + 30
 _EARLY_START_MINUTES, _SHORTEST_WITH_LUNCH = 60, 90
 # In minutes of travel. No saving in travel is worth retiming a stop, and retiming several is worth a lunch hour.
 _RETIMING_COST, _BOOKED_LUNCH_COST, _SNACK_COST = 400, 200, 2500
+_OFF_HOUR_COST, _DETOUR_COST = 15, 45
+_DETOUR_SHARE, _STROLL_KM = 2, 1.0
+_BEST_STARTS = {"morning": (0, 10 * 60), "afternoon": (_LATE_LUNCH, DINNER), "sunset": (15 * 60, DAY_MINUTES)}
 
 
 class Slot(NamedTuple):
@@ -62,7 +67,7 @@ class Scheduler:
 
     def __init__(self, day: Day, request: TripRequest) -> None:
         self._day, self._request, self._pace = day, request, pace_of(request)
-        self._pause = MEAL_MINUTES + (REST_MINUTES if request.midday_rest else 0)
+        self._pause = MEAL_MINUTES + self._pace.rest_minutes
         self._needs_lunch = day.earliest <= LAST_LUNCH and day.latest > _LATE_LUNCH
         self._starts_at_base = day.earliest > 0 or day.base == request.stay or bool(day.base and day.base.name("en"))
         last_stop_ends = min(self._pace.last_stop_ends, day.latest)
@@ -102,6 +107,10 @@ class Scheduler:
             self._timings[key] = self._best
         return self._timings[key]
 
+    def impose(self, visits: Visits, timing: Timing) -> None:
+        """For the user's own order, where no search finds one that keeps every rule."""
+        self._timings[frozenset(visits)] = timing
+
     def write(self, timing: Timing) -> Day:
         """The day, with these stops and their meals."""
         blocks = travel_blocks(self._day)
@@ -126,10 +135,9 @@ class Scheduler:
             stops.append(stop)
         if timing.lunch is not None:
             blocks.append(Block(kind="lunch", start=timing.lunch, end=timing.lunch + MEAL_MINUTES))
-            if self._request.midday_rest:
+            if self._pace.rest_minutes:
                 blocks.append(Block(kind="rest", start=timing.lunch + MEAL_MINUTES, end=timing.lunch + self._pause))
-        blocks += _find_dinner(stops, self._day.earliest)
-        return self._day.replace(stops=tuple(stops), blocks=tuple(sorted(blocks, key=lambda block: block.start)))
+        return end_day(self._day.replace(stops=tuple(stops), blocks=tuple(blocks)), self._request)
 
     def _search(
         self, waiting: Visits, slots: tuple[Slot, ...], clock: int, cost: float, lunch: int | None, *, hungry: bool
@@ -205,7 +213,7 @@ class Scheduler:
                 clock, cost = lunch + self._pause, cost + _lateness(lunch)
         if latest < DAY_MINUTES and clock + back > latest:
             return
-        cost += back / 4
+        cost += back / 4 + _detour_cost(slots)
         if self._best is None or cost < self._best.cost:
             self._best = Timing(cost, slots, lunch)
 
@@ -229,6 +237,8 @@ class Scheduler:
         if choice.is_exact:
             return price
         price += 5 * (visit.minutes - (end - start))
+        first, last = _BEST_STARTS.get(visit.place.best_time or "", (0, DAY_MINUTES))
+        price += _OFF_HOUR_COST * (not first <= start <= last)
         if choice.windows[0].first >= DINNER:
             return price
         return price + (start - leaves - travel) / 4 + (20 if start >= DUSK else 0)
@@ -247,7 +257,7 @@ def _may_be_next(visit: Visit, waiting: Visits) -> bool:
 def _find_span(visit: Visit, choice: Choice, leaves: int, travel: int, previous: Place | None) -> Span | None:
     for first, last, closes in choice.windows:
         start = max(leaves + travel, first)
-        is_over_dinner = start + visit.minutes > _LAST_DINNER and start >= DINNER and not choice.is_exact
+        is_over_dinner = start + visit.minutes > LAST_DINNER and start >= DINNER and not choice.is_exact
         if is_over_dinner and _skips_dinner(visit, leaves, previous):
             after_dinner = max(start, max(leaves, DINNER) + MEAL_MINUTES + travel)
             # Dinner waits for a request that would otherwise be cut short or missed.
@@ -264,20 +274,20 @@ def _is_lunch_place(visit: Visit) -> bool:
 
 def _skips_dinner(visit: Visit, leaves: int, previous: Place | None) -> bool:
     fed = previous is not None and leaves > DUSK and "food" in previous.categories
-    return leaves <= _LAST_DINNER and not fed and "food" not in visit.place.categories
+    return leaves <= LAST_DINNER and not fed and "food" not in visit.place.categories
 
 
 def _lateness(lunch: int) -> float:
     return max(lunch - _LATE_LUNCH, 0) / 3 + (100 if lunch > LAST_LUNCH else 0)
 
 
-def _find_dinner(stops: Sequence[Stop], earliest: int) -> list[Block]:
-    """Shown only where an evening stop follows it."""
-    free = earliest
-    for stop in stops:
-        leaves = stop.travel.start if stop.travel else stop.start
-        start = min(max(free, DUSK), leaves - MEAL_MINUTES)
-        if max(free, DINNER) <= start <= _LAST_DINNER and "food" not in stop.place.categories:
-            return [Block(kind="dinner", start=start, end=start + MEAL_MINUTES)]
-        free = stop.end
-    return []
+def _detour_cost(slots: Sequence[Slot]) -> float:
+    """Leaving a neighbourhood and coming back to it feels worse than its minutes."""
+    places = [slot.visit.place for slot in slots]
+    returns = (
+        (one.distance_km(later) or math.inf) * _DETOUR_SHARE < (one.distance_km(between) or 0) > _STROLL_KM
+        for index, (one, between) in enumerate(pairwise(places))
+        for later in places[index + 2 :]
+    )
+    sites = [site for site, _ in groupby(place.site for place in places) if site]
+    return _DETOUR_COST * (sum(returns) + len(sites) - len(set(sites)))

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from travel_agent.common.days import format_day
 from travel_agent.common.money import format_money
+from travel_agent.common.preferences import describe_value, label
 from travel_agent.common.texts import Lang, join_sentences, join_words, say
 from travel_agent.places.hours import format_minutes
 from travel_agent.trips.trip import DayLimit, FreeTime, TripRequest
@@ -34,3 +35,18 @@ def describe_limit(lang: Lang, request: TripRequest, limit: DayLimit) -> str:
 
 def _day_name(lang: Lang, request: TripRequest, index: int) -> str:
     return format_day(lang, request.start + timedelta(days=index))
+
+
+def describe_terms(lang: Lang, request: TripRequest) -> str:
+    """All that was understood of the party and its wishes. It may hold private facts, so no export has it."""
+    people = describe_value(lang, "group_size", request.party_size)
+    for name, count in (("children", request.children), ("seniors", request.seniors)):
+        people = say(lang, f"agent.term_{name}", people=people, count=count) if count else people
+    terms = [people] * bool(request.limits.group_size or request.party_size > 1)
+    terms += [say(lang, "agent.term_from", city=request.origin.name(lang))] if request.origin else []
+    terms += [
+        say(lang, "agent.labelled", label=label(lang, key), value=describe_value(lang, key, value))
+        for key, value in request.limits
+        if key not in ("group_size", "home_city") and (value.is_set if key == "budget" else value)
+    ]
+    return " · ".join(terms)

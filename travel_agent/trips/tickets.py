@@ -24,6 +24,12 @@ def party_price(place: Place, day: Day, request: TripRequest) -> float | None:
     return adults * adult + request.children * child + request.seniors * senior
 
 
+def is_covered(place: Place, day: Day) -> bool:
+    """By the ticket of an earlier stop that day."""
+    sharing = [stop.place.id for stop in day.stops if stop.place.one_ticket and stop.place.site == place.site]
+    return place.id in sharing[1:]
+
+
 def currency_of(place: Place, day: Day) -> str:
     return place.currency or day.city.currency or ""
 
@@ -39,7 +45,7 @@ def total_tickets(days: Iterable[Day], request: TripRequest) -> Total:
     amounts: dict[str, float] = {}
     unknown, at_most = 0, False
     for day in days:
-        for place in (stop.place for stop in day.stops):
+        for place in (stop.place for stop in day.stops if not is_covered(stop.place, day)):
             price = party_price(place, day, request)
             if price is None:
                 unknown += 1

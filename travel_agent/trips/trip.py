@@ -12,9 +12,11 @@ from travel_agent.common.texts import Lang
 from travel_agent.places.guide import Area
 from travel_agent.places.hours import DAY_MINUTES, DayPart, Span, format_minutes
 from travel_agent.places.place import City, Located, Place
+from travel_agent.trips.records import ChecklistEdit, Expense, Reservation
 from travel_agent.weather.forecast import Forecast
 
 MAX_DAYS = 30
+_FREE_FROM_MINUTES = 60
 Assumption = Literal["dates", "days", "split"]
 Reason = Literal[
     "closed", "sold_out", "budget", "unknown_price", "needs", "elsewhere", "slot", "pace", "no_time",
@@ -81,6 +83,7 @@ class DayLimit(Record):
 class TripRequest(Record):
     legs: tuple[Leg, ...]
     start: dt.date
+    origin: City | None = None
     limits: Preferences = Field(default_factory=Preferences)  # The effective ones, with companions' needs.
     children: int = Field(default=0, ge=0)  # Counted in `limits.group_size`, as seniors are.
     seniors: int = Field(default=0, ge=0)
@@ -98,6 +101,11 @@ class TripRequest(Record):
     day_start: dt.time | None = None  # No setting out before it, except for a booking.
     unavailable: tuple[tuple[str, dt.date], ...] = ()  # A place's id, and the day it is sold out.
     assumed: tuple[Assumption, ...] = ()
+    youngest: int | None = None  # The age of the youngest child.
+    title: str = ""  # The user's own.
+    reservations: tuple[Reservation, ...] = ()
+    expenses: tuple[Expense, ...] = ()
+    checklist: tuple[ChecklistEdit, ...] = ()
 
     @property
     def party_size(self) -> int:
@@ -108,6 +116,10 @@ class TripRequest(Record):
     @property
     def last_index(self) -> int:
         return sum(leg.days for leg in self.legs) - 1
+
+    @property
+    def has_children(self) -> bool:
+        return bool(self.children) or "child_friendly" in self.limits.special_requirements
 
     def free_on(self, day: dt.date) -> list[FreeTime]:
         return [free for free in self.free if free.covers((day - self.start).days)]
@@ -169,9 +181,10 @@ class Stop(Record):
 
 
 class Block(Record):
-    kind: Literal["lunch", "dinner", "rest", "transfer", "arrival", "departure"]
+    kind: Literal["lunch", "dinner", "rest", "transfer", "arrival", "departure", "way_back", "free"]
     start: int
     end: int
+    by: str | None = None  # `flight` or `train`; of the way back, a mode of transport.
 
 
 class Day(Record):
@@ -188,7 +201,11 @@ class Day(Record):
     def timeline(self) -> list[Stop | Block | Travel]:
         travels = [stop.travel for stop in self.stops if stop.travel]
         entries: list[Stop | Block | Travel] = [*self.blocks, *travels, *self.stops]
-        return sorted(entries, key=lambda entry: entry.start)
+        entries.sort(key=lambda entry: entry.start)
+        ends = [entry.start + entry.minutes if isinstance(entry, Travel) else entry.end for entry in entries]
+        gaps = [Block(kind="free", start=end, end=later.start) for end, later in zip(ends, entries[1:], strict=False)]
+        named = (gap for gap in gaps if gap.end - gap.start >= _FREE_FROM_MINUTES and self.stops)
+        return sorted([*entries, *named], key=lambda entry: entry.start)
 
 
 class LeftOut(Record):

@@ -8,6 +8,7 @@ from travel_agent.places.place import Place
 from travel_agent.trips.trip import Stop
 
 DEFAULT_VISIT_MINUTES = 90
+SHORT_VISIT_MINUTES, WHOLE_DAY_MINUTES = 45, 330
 LONG_VISIT_MINUTES = 240  # A longer visit has its lunch on site.
 
 
@@ -86,4 +87,4 @@ def is_cut_short(stop: Stop) -> bool:
 
 def is_night_place(place: Place) -> bool:
     unlisted_show = place.hours is None and place.categories[:1] == ("performance",)
-    return unlisted_show or "nightlife" in place.categories[:2]
+    return unlisted_show or "nightlife" in place.categories[:2] or place.best_time == "evening"

@@ -1,24 +1,30 @@
 """A trip in words. A trip, a day, its bookings and a change are Markdown; the rest is plain text."""
 
 import re
+from collections import Counter
 from datetime import date, timedelta
 
 from travel_agent.common.days import format_day
 from travel_agent.common.money import format_money, rates_date
 from travel_agent.common.texts import Lang, join_sentences, join_words, say
+from travel_agent.places.calendars import holiday_name
 from travel_agent.places.hours import format_minutes, format_spans
 from travel_agent.places.place import Place
 from travel_agent.settings.values import TemperatureUnit
+from travel_agent.trips.booking_wording import bookings_on, describe_booking
+from travel_agent.trips.ordering import broken_rules
 from travel_agent.trips.pace import pace_of
 from travel_agent.trips.schedule import LAST_LUNCH
 from travel_agent.trips.term_wording import describe_free, describe_legs, describe_limit
-from travel_agent.trips.tickets import budget_share, currency_of, party_price, total_tickets
+from travel_agent.trips.tickets import budget_share, currency_of, is_covered, party_price, total_tickets
+from travel_agent.trips.travel import estimate_transfer
 from travel_agent.trips.trip import Block, Day, Stop, Travel, Trip, TripRequest
 from travel_agent.trips.visit import is_cut_short
 from travel_agent.trips.weather_edits import WeatherOffer
-from travel_agent.weather.wording import describe_conditions
+from travel_agent.weather.wording import attribution, describe_conditions
 
 SEPARATOR = " · "
+_TO_A_STOP_KM, _STROLL_KMH = 0.4, {True: 0.5, False: 0.9}  # By whether it is indoors.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&!]")
 
 
@@ -27,6 +33,8 @@ def escape_markdown(text: str) -> str:
 
 
 def trip_title(lang: Lang, trip: Trip) -> str:
+    if trip.request.title:
+        return trip.request.title
     cities = join_words(lang, dict.fromkeys(day.city.name(lang) for day in trip.days))
     name = {1: "title_one", 2: "title_two"}.get(len(trip.days), "title")
     return say(lang, f"trips.{name}", cities=cities, days=len(trip.days))
@@ -42,7 +50,11 @@ def last_day_to_book(day: Day, stop: Stop) -> date:
 
 def places_to_book(trip: Trip) -> list[tuple[Day, Stop]]:
     """The most urgent first."""
-    stops = [(day, stop) for day, stop in trip.stops() if stop.place.book_days_ahead and not stop.booked]
+    stops = [
+        (day, stop)
+        for day, stop in trip.stops()
+        if stop.place.book_days_ahead and not (stop.booked or is_covered(stop.place, day))
+    ]
     return sorted(stops, key=lambda pair: last_day_to_book(*pair))
 
 
@@ -58,7 +70,7 @@ def describe_trip(lang: Lang, trip: Trip, unit: TemperatureUnit = "C") -> str:
 def describe_day(lang: Lang, trip: Trip, day: Day, unit: TemperatureUnit) -> str:
     heading = f"**{escape_markdown(day_heading(lang, trip, day))}**"
     heading += SEPARATOR + describe_conditions(lang, day.forecast, unit) if day.forecast else ""
-    lines = []
+    lines = [escape_markdown(describe_booking(lang, one)) for one in bookings_on(trip, day)]
     for entry in day.timeline():
         if isinstance(entry, Stop):
             notes = stop_notes(lang, trip, day, entry) + ([describe_travel(lang, entry.travel)] if entry.travel else [])
@@ -94,7 +106,29 @@ def describe_offer(lang: Lang, offer: WeatherOffer) -> str:
 
 def day_heading(lang: Lang, trip: Trip, day: Day) -> str:
     number = say(lang, "trips.day", number=(day.date - trip.days[0].date).days + 1)
-    return SEPARATOR.join((number, format_day(lang, day.date), day.city.name(lang)))
+    return SEPARATOR.join(filter(None, (number, format_day(lang, day.date), day.city.name(lang), day_title(lang, day))))
+
+
+def day_title(lang: Lang, day: Day) -> str:
+    """The one or two neighbourhoods that take most of it, in the order visited."""
+    minutes = Counter[str]()
+    for stop in (stop for stop in day.stops if stop.place.area(lang)):
+        minutes[stop.place.area(lang)] += stop.end - stop.start
+    areas = [area for area in minutes if area in dict(minutes.most_common(2))]
+    if len(areas) == 2 and not any(word in area for area in areas for word in (" and ", "与", "和")):
+        return say(lang, "trips.and", one=areas[0], other=areas[1])
+    return join_words(lang, areas)
+
+
+def walking_km(day: Day) -> float:
+    """Between the stops, and a guess at the stops themselves."""
+    between = sum(
+        stop.travel.km or 0 if stop.travel.mode == "walking" else _TO_A_STOP_KM for stop in day.stops if stop.travel
+    )
+    paces = (
+        _STROLL_KMH[bool(stop.place.indoor)] * (2 if "long_walk" in stop.place.traits else 1) for stop in day.stops
+    )
+    return between + sum(pace * (stop.end - stop.start) / 60 for pace, stop in zip(paces, day.stops, strict=True))
 
 
 def format_times(entry: Stop | Block) -> str:
@@ -102,7 +136,11 @@ def format_times(entry: Stop | Block) -> str:
 
 
 def describe_block(lang: Lang, day: Day, block: Block) -> str:
-    name = "long_transfer" if block.kind == "transfer" and block.end > LAST_LUNCH else block.kind
+    name: str = {"free": "free_time"}.get(block.kind, block.kind)
+    if block.kind == "transfer" and block.end > LAST_LUNCH:
+        name = "long_transfer"
+    elif block.by == "flight" or (block.by and block.kind == "transfer"):
+        name = f"{block.kind}_{block.by}"
     return say(lang, f"trips.{name}", city=day.city.name(lang), time=format_minutes(block.end))
 
 
@@ -115,15 +153,20 @@ def describe_travel(lang: Lang, travel: Travel) -> str:
 def stop_notes(lang: Lang, trip: Trip, day: Day, stop: Stop) -> list[str]:
     place, size = stop.place, trip.request.party_size
     price = party_price(place, day, trip.request)
-    if price:
+    is_blank = price is None and stop.check_hours  # One mark, explained once, instead of three on every line.
+    if is_blank:
+        notes = ["?"]
+    elif is_covered(place, day):
+        notes = [say(lang, "trips.same_ticket")]
+    elif price:
         amount = format_money(lang, price, currency_of(place, day))
         notes = [say(lang, "trips.price_for", amount=amount, count=size) if size > 1 else amount]
     else:
         notes = [say(lang, "trips.price_unknown" if price is None else "trips.free")]
-    ahead = 0 if stop.booked else place.book_days_ahead or 0
+    ahead = 0 if stop.booked or is_covered(place, day) else place.book_days_ahead or 0
     flags = {
         "idea": place.source == "idea",
-        "check_hours": stop.check_hours,
+        "check_hours": stop.check_hours and not is_blank,
         "booked": stop.booked,
         "cut_short": is_cut_short(stop),
         "book_one_day" if ahead == 1 else "book_days": ahead,
@@ -131,6 +174,7 @@ def stop_notes(lang: Lang, trip: Trip, day: Day, stop: Stop) -> list[str]:
         "outdoors": place.indoor is False and day.forecast is not None and day.forecast.is_severe,
     }
     notes += [say(lang, f"trips.{name}", count=ahead) for name, holds in flags.items() if holds]
+    notes += [say(lang, f"trips.broken_{name}") for name in broken_rules(trip, day, stop)]
     return [*notes, say(lang, "trips.stop_note", note=stop.note)] if stop.note else notes
 
 
@@ -140,7 +184,12 @@ def day_notes(lang: Lang, day: Day, request: TripRequest | None = None) -> list[
     if not day.stops:
         return [say(lang, "trips.free_day" if day.latest - day.earliest >= 12 * 60 else "trips.short_day")]
     areas = join_words(lang, (area.name(lang) for area in day.eateries))
-    return [say(lang, "trips.eat", areas=areas)] if areas else []
+    holiday = holiday_name(day.city, day.date, lang)
+    notes = [
+        areas and say(lang, "trips.eat", areas=areas),
+        say(lang, "trips.walking", km=max(round(walking_km(day)), 1)),
+    ]
+    return [SEPARATOR.join(filter(None, notes)), *([say(lang, "trips.holiday", holiday=holiday)] if holiday else [])]
 
 
 def describe_total(lang: Lang, trip: Trip, day: Day | None = None) -> str:
@@ -188,9 +237,22 @@ def trip_notes(lang: Lang, trip: Trip) -> list[str]:
             notes.append(say(lang, "trips.budget_is_daily"))
         if any(currency != budget.currency for currency in total_tickets(trip.days, request).amounts):
             notes.append(say(lang, "trips.converted", day=rates_date().isoformat()))
+    if request.origin and request.origin.latitude is not None and request.arrival is None:
+        minutes = estimate_transfer(request.origin, trip.days[0].city, request.limits.transport_mode, request.start)
+        notes.append(say(lang, "trips.from_origin", city=request.origin.name(lang), hours=round(minutes / 60)))
     notes.append(say(lang, "trips.estimated"))
+    if any(stop.check_hours and stop.place.price is None for _, stop in trip.stops()):
+        notes.append(say(lang, "trips.unknown_details"))
     if any(stop.place.source == "idea" for _, stop in trip.stops()):
         notes.append(say(lang, "trips.has_ideas"))
-    if any(stop.place.source == "wikivoyage" for _, stop in trip.stops()):
-        notes.append(say(lang, "trips.credit_wikivoyage"))
-    return notes
+    return notes + credits(lang, trip)
+
+
+def credits(lang: Lang, trip: Trip) -> list[str]:
+    """What the licences of its data ask for, wherever the trip is shown or sent."""
+    sources = {stop.place.source for _, stop in trip.stops()}
+    weather = dict.fromkeys(credit for day in trip.days if day.forecast and (credit := attribution(day.forecast)))
+    return [
+        *(say(lang, f"trips.credit_{source}") for source in ("wikivoyage", "osm", "amap") if source in sources),
+        *(say(lang, "trips.credit_weather", source=f"{title} ({url})") for title, url in weather),
+    ]

@@ -1,6 +1,7 @@
 """A day's weather: from the cache, Open-Meteo, wttr.in or the month's climate."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -10,10 +11,11 @@ from zoneinfo import ZoneInfo
 from travel_agent.common.disk_cache import Cached, DiskCache
 from travel_agent.common.texts import Message
 from travel_agent.common.web import ServiceError, SharedWork, Web
-from travel_agent.places.guide import find_guide
+from travel_agent.places.guide import Month, find_guide
 from travel_agent.places.place import City
 from travel_agent.settings.values import Settings
 from travel_agent.weather import open_meteo, wttr
+from travel_agent.weather.climate import fetch_month
 from travel_agent.weather.forecast import Forecast
 from travel_agent.weather.outlook import Outlook
 
@@ -39,6 +41,10 @@ class WeatherService:
             "wttr": Web(settings.origins.wttr, offline=settings.offline, seconds=DEADLINE_SECONDS - HEAD_START_SECONDS),
         }
         self._cache = DiskCache(cache_dir, "weather", Outlook)
+        # A mirror serves the archive too, where Open-Meteo has a host of its own for it.
+        archive = settings.origins.weather.replace("//api.open-meteo.com", "//archive-api.open-meteo.com")
+        self._archive, self._months = Web(archive, offline=settings.offline), DiskCache(cache_dir, "climate", Month)
+        self._archives: SharedWork[Month] = SharedWork()
         self._refreshes: SharedWork[ServiceError | None] = SharedWork()
 
     async def forecast(self, city: City, day: date, *, now: datetime, seconds: float | None = None) -> WeatherReport:
@@ -47,7 +53,7 @@ class WeatherService:
         if days_ahead < 0:
             return WeatherReport()
         if days_ahead >= open_meteo.REACH_DAYS:
-            return _typical(city, day)
+            return await self._typical(city, day, now)
         if city.latitude is None or city.longitude is None:
             return WeatherReport(notices=[Message("weather.not_located")])
 
@@ -68,10 +74,30 @@ class WeatherService:
             outdated = error and error.fault != "offline" and not stored[provider].is_fresh(now, FRESH_FOR)
             return WeatherReport(forecast, [Message("weather.stale", cause=error.cause)] if error and outdated else [])
         if error is None:
-            return _typical(city, day)
+            return await self._typical(city, day, now)
         if error.fault == "offline":
             return WeatherReport(notices=[Message("weather.offline")])
         return WeatherReport(notices=[Message("weather.unavailable", cause=error.cause)])
+
+    async def _typical(self, city: City, day: date, now: datetime) -> WeatherReport:
+        guide, month, fetched_at = find_guide(city), None, None
+        if guide:
+            month = guide.climate[day.month - 1]
+        elif city.latitude is not None:
+            key = f"{_spot(city)} {day.month}"
+            held = await self._months.get(key)
+            with suppress(ServiceError):
+                held = held or await self._months.put(
+                    key,
+                    await self._archives.run(key, lambda: fetch_month(self._archive, city, day.month, now.date())),
+                    now,
+                )
+            month, fetched_at = (held.value, held.fetched_at) if held else (None, None)
+        if month is None:
+            return WeatherReport(notices=[Message("weather.out_of_reach")])
+        return WeatherReport(
+            Forecast(city=city, day=day, source="typical", fetched_at=fetched_at, **month.model_dump())
+        )
 
     async def _stored(self, city: City) -> dict[Provider, Cached[Outlook]]:
         return {name: entry for name in self._webs if (entry := await self._cache.get(f"{name} {_spot(city)}"))}
@@ -130,10 +156,3 @@ def _forecast_from(provider: Provider, entry: Cached[Outlook], city: City, day: 
         fetched_at=entry.fetched_at,
         age_minutes=max(0, (now - entry.fetched_at) // timedelta(minutes=1)),
     )
-
-
-def _typical(city: City, day: date) -> WeatherReport:
-    guide = find_guide(city)
-    if guide is None:
-        return WeatherReport(notices=[Message("weather.out_of_reach")])
-    return WeatherReport(Forecast(city=city, day=day, source="typical", **guide.climate[day.month - 1].model_dump()))

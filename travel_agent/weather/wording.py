@@ -41,7 +41,8 @@ def format_temperature(celsius: float, unit: TemperatureUnit = "C") -> str:
 
 def attribution(forecast: Forecast) -> tuple[str, str] | None:
     """The title and address of the link that must stand beside the forecast."""
-    return _CREDITS.get(forecast.source)
+    is_from_archive = forecast.source == "typical" and forecast.fetched_at
+    return _CREDITS.get("open-meteo" if is_from_archive else forecast.source)
 
 
 def _conditions(lang: Lang, forecast: Forecast, unit: TemperatureUnit) -> list[str]:

@@ -17,6 +17,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     listing = actions.add_parser("list", help="every bundled and imported place of a city")
     listing.add_argument("city", metavar="CITY")
     listing.add_argument("--json", action="store_true", help="print a list of cards")
+    cities = actions.add_parser("cities", help="list the cities of the bundled guide")
+    cities.add_argument("--json", action="store_true", help="print a JSON list")
     removing = actions.add_parser("remove", help="remove the places that you imported for a city")
     removing.add_argument("city", metavar="CITY")
 
@@ -24,6 +26,8 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 def run(options: argparse.Namespace, data_dir: Path, settings: Settings, lang: Lang) -> int:
     if options.guide_action == "import":
         _import(options.file, options.city, data_dir, lang)
+    elif options.guide_action == "cities":
+        _list_cities(lang, as_json=options.json)
     elif options.guide_action == "list":
         _list(options.city, data_dir, settings, lang, as_json=options.json)
     else:
@@ -36,6 +40,23 @@ def _import(path: Path, city: str, data_dir: Path, lang: Lang) -> None:
 
     report = import_places(path, data_dir, city=city)
     print(*report.details(lang), report.summary(lang), sep="\n")
+
+
+def is_for_a_trip(options: argparse.Namespace) -> bool:
+    """A booking or a trip sheet was given to `guide import`."""
+    from travel_agent.places.list_file import read_list_text
+    from travel_agent.readers.pasted.booking_files import is_trip_file
+
+    return options.guide_action == "import" and is_trip_file(read_list_text(options.file))
+
+
+def _list_cities(lang: Lang, *, as_json: bool) -> None:
+    from travel_agent.places.cities import city_named
+    from travel_agent.places.guide import guide_keys
+
+    cities = [city_named(key) for key in guide_keys()]
+    rows = [{"city": city.name_en, "city_zh": city.name_zh, "country": city.country} for city in cities]
+    print(json.dumps(rows, ensure_ascii=False, indent=2) if as_json else "\n".join(city.name(lang) for city in cities))
 
 
 def _list(name: str, data_dir: Path, settings: Settings, lang: Lang, *, as_json: bool) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from travel_agent.common.texts import LANGS, Lang, RefusalError
+from travel_agent.common.texts import LANGS, Lang, RefusalError, say
 from travel_agent.memory.folders import DEFAULT_PROFILE, default_data_dir, profile_file, remove_error_logs
 from travel_agent.settings.language import saved_language, system_language
 from travel_agent.settings.variables import read_variables
@@ -78,6 +78,7 @@ def _run_window(options: argparse.Namespace, data_dir: Path, lang: Lang) -> int:
 
 
 def _run_subcommand(options: argparse.Namespace, data_dir: Path, store: "SettingsStore", lang: Lang) -> int:
+    from travel_agent.common.disk_cache import remove_cache
     from travel_agent.memory.store import Memory
 
     from . import chat, guide, prefs, trips
@@ -87,17 +88,22 @@ def _run_subcommand(options: argparse.Namespace, data_dir: Path, store: "Setting
         print(notice.render(lang), file=sys.stderr)
     if options.command == "chat":
         return chat.run(options, data_dir, store, name, lang)
-    if options.command == "guide":
+    if options.command == "guide" and not guide.is_for_a_trip(options):
         return guide.run(options, data_dir, settings, lang)
     with closing(
         Memory(profile_file(data_dir, name), lang=lang, home_currency=settings.currency_for(lang), name=name)
     ) as memory:
         try:
+            if options.command == "guide":
+                print(say(lang, "imports.is_trip_file"), file=sys.stderr)
+                trips.import_into_trip(options.file, None, memory, lang, despite_doubts=False)
+                return 0
             if options.command != "prefs":
                 return trips.run(options, memory, settings, lang)
             status = prefs.run(options, memory, lang)
             if options.prefs_action == "erase":
                 remove_error_logs(data_dir)
+                remove_cache(data_dir)
             return status
         finally:
             for notice in memory.take_notices():

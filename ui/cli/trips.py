@@ -19,13 +19,18 @@ if TYPE_CHECKING:
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    trips = subparsers.add_parser("trips", help="list, show or export the saved trips")
+    trips = subparsers.add_parser("trips", help="list, show, export or add to the saved trips")
     actions = trips.add_subparsers(dest="trips_action", required=True, metavar="ACTION")
     actions.add_parser("list", help="newest first").add_argument("--json", action="store_true", help="as a JSON list")
     show = actions.add_parser("show", help="print a trip as Markdown")
     export = actions.add_parser("export", help="write a trip as a calendar, a PDF or Markdown")
     for parser in (show, export):
         parser.add_argument("id", metavar="ID", nargs="?", help="by default, the newest trip")
+    show.add_argument("--json", action="store_true", help="as JSON, with its plan and bookings")
+    adding = actions.add_parser("import", help="add bookings or a trip sheet from a file")
+    adding.add_argument("file", metavar="FILE", type=Path)
+    adding.add_argument("--trip", dest="id", metavar="ID", help="by default, the newest trip")
+    adding.add_argument("--yes", action="store_true", help="add even a booking that seems not to fit")
     export.add_argument("file", metavar="FILE", type=Path)
     export.add_argument("--format", choices=("ics", "pdf", "md"), help="by default, the file's extension")
 
@@ -45,6 +50,8 @@ def run(options: argparse.Namespace, memory: Memory, settings: Settings, lang: L
     reminders = ReminderBook(memory.documents)
     if hasattr(options, "reminders_action"):
         _run_reminders(options, memory, lang)
+    elif options.trips_action == "import":
+        import_into_trip(options.file, options.id, memory, lang, despite_doubts=options.yes)
     else:
         _run_trips(options, TripBook(memory.documents), reminders, settings, lang)
     return 0
@@ -60,10 +67,9 @@ def _run_trips(
 
     match options.trips_action:
         case "list" if options.json:
-            rows = [
-                {"id": trip.id, "title": trip_title(lang, trip), "plan": trip.outline(lang)} for trip in trips.all()
-            ]
-            print(json.dumps(rows, ensure_ascii=False, indent=2))
+            print(json.dumps([_as_json(lang, trip) for trip in trips.all()], ensure_ascii=False, indent=2))
+        case "show" if options.json:
+            print(json.dumps(_as_json(lang, _find_trip(trips, options.id)), ensure_ascii=False, indent=2))
         case "list":
             lines = [f"{trip.id}  {trip_title(lang, trip)}  {describe_dates(lang, trip)}" for trip in trips.all()]
             print("\n".join(lines) or say(lang, "trips.no_trips"))
@@ -77,6 +83,40 @@ def _run_trips(
                 options.file, render_trip(kind, lang, trip, reminders.pending(), settings.temperature_unit)
             )
             print(say(lang, "trips.exported", title=trip_title(lang, trip), path=options.file), file=sys.stderr)
+
+
+def _as_json(lang: Lang, trip: Trip) -> dict[str, object]:
+    from travel_agent.trips.booking_wording import report_bookings
+    from travel_agent.trips.wording import trip_title
+
+    return {
+        "id": trip.id,
+        "title": trip_title(lang, trip),
+        "plan": trip.outline(lang),
+        "bookings": report_bookings(lang, trip),
+    }
+
+
+def import_into_trip(path: Path, trip_id: str | None, memory: Memory, lang: Lang, *, despite_doubts: bool) -> None:
+    from travel_agent.commands.executor import execute
+    from travel_agent.commands.vocabulary.records import FollowOutline
+    from travel_agent.readers.context import Context
+    from travel_agent.readers.pasted.booking_files import read_trip_file
+    from travel_agent.replies.changes import plan_lines
+    from travel_agent.task.services import Traveller
+    from travel_agent.trips.reminders import local_now
+
+    traveller, now = Traveller.of(memory), local_now()
+    trip = _find_trip(traveller.trips, trip_id) if trip_id else next(iter(traveller.trips.all()), None)
+    commands = read_trip_file(path, Context(now, trip=trip, city=trip.days[0].city if trip else None))
+    if trip is None and not isinstance(commands[0], FollowOutline):
+        raise RefusalError("bookings.no_trip")
+    stored = execute(
+        traveller, commands, now=now, lang=lang, trip_id=trip.id if trip else None, despite_doubts=despite_doubts
+    )
+    before, after = stored.before.trip, stored.after.trip
+    lines = plan_lines(lang, before if before and after and before.id == after.id else None, after)
+    print("\n".join([*lines, *(remark.render(lang) for remark in stored.after.remarks)]))
 
 
 def _run_reminders(options: argparse.Namespace, memory: Memory, lang: Lang) -> None:

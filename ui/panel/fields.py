@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from travel_agent.common.money import known_currencies, plain_number
 from travel_agent.common.preferences import CHOICES, KEYS, LIST_KEYS, MAX_GROUP_SIZE, Budget
 from travel_agent.common.preferences import label as label_of
 from travel_agent.common.texts import Lang, RefusalError
+from travel_agent.memory.changes import describe_entry_value
 from travel_agent.memory.profile import AGE, USER, Edit, Entry, Profile
-from travel_agent.memory.values import MAX_AGE, MAX_TEXT_CHARS, read_item
+from travel_agent.memory.values import MAX_AGE, MAX_NAME_CHARS, MAX_TEXT_CHARS, read_item
 
 from ..widgets import button, frame, icon_button, label, literal
 from .controls import Choice, Count, add_line, column
@@ -108,6 +110,25 @@ class ChoiceField(Field):
         self.choice.choose(entries[0].value if entries else None)
 
 
+class HomeField(Field):
+    def __init__(self, owner: str, lang: Lang, commit: Commit) -> None:
+        super().__init__(owner, "home_city", label_of(lang, "home_city"), lang, commit)
+        self.city = QLineEdit(maxLength=MAX_NAME_CHARS, placeholderText=self.tr("City"))
+        self.city.setAccessibleName(self.title.text())
+        self.city.editingFinished.connect(self._store_city)
+        add_line(self.controls, (self.title, 4), (self.city, 5))
+
+    def show_entries(self, entries: list[Entry]) -> None:
+        super().show_entries(entries)
+        if not self.city.isModified():
+            self.city.setText(describe_entry_value(self.lang, entries[0]) if entries else "")
+
+    def _store_city(self) -> None:
+        if self.city.isModified():
+            self.city.setModified(False)
+            self.store(self.city.text().strip() or None)
+
+
 class CountField(Field):
     def __init__(self, owner: str, key: str, title: str, span: tuple[int, int], lang: Lang, commit: Commit) -> None:
         super().__init__(owner, key, title, lang, commit)
@@ -190,6 +211,8 @@ class BudgetField(Field):
 
 
 class PreferenceForm(QWidget):
+    """Empty fields are folded under Add. One that has been shown stays, so that nothing jumps under the mouse."""
+
     def __init__(self, owner: str, home_currency: str, lang: Lang, commit: Commit) -> None:
         super().__init__()
         self._owner = owner
@@ -198,18 +221,52 @@ class PreferenceForm(QWidget):
         for key in KEYS:
             if key == "budget":
                 self.fields[key] = self.budget
+            elif key == "home_city":
+                self.fields[key] = HomeField(owner, lang, commit)
             elif key == "group_size":
                 self.fields[key] = CountField(owner, key, label_of(lang, key), (1, MAX_GROUP_SIZE), lang, commit)
             else:
                 self.fields[key] = (ListField if key in LIST_KEYS else ChoiceField)(owner, key, lang, commit)
         layout = column(self, spacing=8)
         # Age says much about a companion and little about the user.
-        for number, key in enumerate((*KEYS, AGE) if owner == USER else self.fields):
-            if number:
-                layout.addWidget(frame("divider"))
-            layout.addWidget(self.fields[key])
+        self._sections: dict[str, QWidget] = {}
+        for key in (*KEYS, AGE) if owner == USER else self.fields:
+            self._sections[key] = section = QWidget()
+            inside = column(section, spacing=8)
+            inside.addWidget(frame("divider"))
+            inside.addWidget(self.fields[key])
+            layout.addWidget(section)
+            section.hide()
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.add = button(self.tr("Add"), self._show_menu, icon="add")
+        self.add.setAccessibleName(self.tr("Add a preference"))
+        layout.addWidget(self.add, alignment=Qt.AlignmentFlag.AlignLeft)
 
     def show_profile(self, profile: Profile, home_currency: str) -> None:
         self.budget.set_home_currency(home_currency)
         for key, field in self.fields.items():
             field.show_entries(profile.find(key, self._owner))
+            if field.entries:
+                self.unfold(key)
+
+    def unfold(self, key: str) -> None:
+        self._sections[key].show()
+        self.add.setVisible(bool(self._folded()))
+
+    def _folded(self) -> list[str]:
+        folded = (key for key, section in self._sections.items() if section.isHidden())
+        return [key for key in folded if key != "home_city" or self._owner == USER]
+
+    def _show_menu(self) -> None:
+        self.menu.popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        for key in self._folded():
+            self.menu.addAction(literal(self.fields[key].title.text()), partial(self._begin, key))
+
+    def _begin(self, key: str) -> None:
+        self.unfold(key)
+        stops = self.fields[key].findChildren(QWidget)
+        next(one for one in stops if not one.isHidden() and one.focusPolicy() & Qt.FocusPolicy.TabFocus).setFocus()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from travel_agent.memory.activity import History
+from travel_agent.memory.portrait import portray
 from travel_agent.memory.profile import Profile, Version
 from travel_agent.memory.store import Memory
 
@@ -18,12 +19,14 @@ class Snapshot:
     history: History
     shares_learning: bool
     versions: list[Version]
+    portrait: str
 
 
 def take_snapshot(memory: Memory, *, versions: int) -> Snapshot:
     weights = memory.activity.weights(datetime.now().astimezone())
     return Snapshot(
         profile=memory.profile(),
+        portrait=portray(memory.profile(), memory.lang, visited=len(memory.activity.visited())),
         home_currency=memory.home_currency,
         weights={category: round(weight, 2) for category, weight in weights.items()},
         history=memory.activity.history(),

@@ -1,4 +1,4 @@
-"""The user's own page: this trip's wishes, then what lasts."""
+"""The user's own page: a portrait, this trip's wishes, then what lasts."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -31,15 +31,18 @@ class YouPage(QWidget):
         inside.addWidget(label(self.tr("For this trip only"), "strong", selectable=False))
         inside.addWidget(self.wishes)
         self._hint = label(self.tr("Tell the assistant what you like, or set it here."), "muted")
+        self.portrait = label()
         self.form = PreferenceForm(USER, home_currency, lang, commit)
         layout = column(self, spacing=10, margin=12)
-        for part in (self._wish_box, self._hint, self.form):
+        for part in (self.portrait, self._hint, self._wish_box, self.form):
             layout.addWidget(part)
         layout.addStretch()
         self._wish_box.hide()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self._hint.setVisible(not snapshot.profile.entries)
+        self.portrait.setText(snapshot.portrait)
+        self.portrait.setVisible(bool(snapshot.portrait))
         self.form.show_profile(snapshot.profile, snapshot.home_currency)
 
     def show_wishes(self, wishes: Profile) -> None:

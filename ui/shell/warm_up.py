@@ -6,7 +6,7 @@ from importlib import import_module
 from travel_agent.advisor.tools import tool_schemas
 from travel_agent.common.network import may_reach
 from travel_agent.common.web import in_background, load_client
-from travel_agent.places.hours import holidays_of
+from travel_agent.places.calendars import holidays_of
 from travel_agent.readers.context import Context
 from travel_agent.readers.reader import read_message
 from travel_agent.task.services import Services

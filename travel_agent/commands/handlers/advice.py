@@ -1,23 +1,28 @@
 """Before and around the sights: which city, what to eat and where to stay."""
 
+from collections.abc import Sequence
 from typing import get_args
 
+from travel_agent.commands.handlers.locating import find_spot
 from travel_agent.commands.lookups import fetch_amenities, resolve_city
 from travel_agent.commands.vocabulary.queries import GetFoodOrStay, SuggestDestinations
 from travel_agent.common.days import format_month
 from travel_agent.common.preferences import label
 from travel_agent.common.texts import join_words, say
-from travel_agent.language.notes import ruled_out
+from travel_agent.common.web import in_background
+from travel_agent.language.notes import ruled_out, things_named
+from travel_agent.language.scanner import scan
 from travel_agent.places.cities import city_named
 from travel_agent.places.destinations import Destination, suggest_destinations
 from travel_agent.places.guide import Area, Dish, Ingredient
+from travel_agent.places.place import City, Place
 from travel_agent.replies.draft import Wording
 from travel_agent.replies.events import Link
 from travel_agent.task.turn import Turn
 from travel_agent.trips.wording import escape_markdown
 from travel_agent.weather.wording import format_temperature
 
-_MOST_AREAS = 5
+_MOST_AREAS, _WALK_KM = 5, 1.5
 
 
 async def choose_destinations(turn: Turn, query: SuggestDestinations) -> str:
@@ -25,9 +30,13 @@ async def choose_destinations(turn: Turn, query: SuggestDestinations) -> str:
     month = query.month or turn.day.month
     been = {place_id.partition(".")[0] for place_id, verdict in activity.verdicts().items() if verdict != "rejected"}
     been |= {city_named(name).key for name in activity.history().searched_cities}
-    near = state.search.origin or (city_named("Wuhan") if turn.home_currency == "CNY" else None)  # China's middle.
-    leave_out = [*state.offer.passed, *(city.key for city in filter(None, [state.search.origin]))]
-    found = suggest_destinations(month, turn.limits(), visited=been, leave_out=leave_out, near=near)
+    origin = state.search.origin or turn.home
+    near = origin or (city_named("Wuhan") if turn.home_currency == "CNY" else None)  # China's middle.
+    leave_out = [*state.offer.passed, *(city.key for city in filter(None, [origin]))]
+    limits = turn.limits()
+    found = await in_background(
+        lambda: suggest_destinations(month, limits, visited=been, leave_out=leave_out, near=near)
+    )
     if not found:
         state.offer.passed = []
         turn.reply.wordings["suggest_destinations"] = Wording(facts=[turn.say("no_more_cities")])
@@ -50,12 +59,17 @@ async def get_food_or_stay(turn: Turn, query: GetFoodOrStay) -> str:
     name = escape_markdown(city.name(lang))
     areas = (found.eat if query.topic == "eat" else found.stay)[:_MOST_AREAS]
     parts, facts = [], []
+    if query.topic == "eat" and query.near and (spot := await find_spot(turn, query.near, city)):
+        turn.reply.dishes = found.dishes
+        if text := await _eat_near(turn, spot, city, found.eat):
+            return text
     if query.topic == "eat":
         unwanted = ruled_out(turn.limits().notes) & set(get_args(Ingredient))
         if dishes := [dish for dish in found.dishes if not unwanted & set(dish.contains)]:
             parts.append(
                 turn.say("dishes", city=name, dishes=join_words(lang, (_name_dish(turn, dish) for dish in dishes)))
             )
+        turn.reply.dishes = found.dishes
         if len(dishes) < len(found.dishes) or (unwanted and areas and not found.dishes):
             facts.append(turn.say("diet_applied" if found.dishes else "diet_unchecked"))
     else:
@@ -74,6 +88,29 @@ async def get_food_or_stay(turn: Turn, query: GetFoodOrStay) -> str:
             facts.append(say(lang, "facts.source", source=source))
     text = "\n\n".join(parts) or turn.say(f"no_{query.topic}", city=name)
     turn.reply.wordings[query.topic] = Wording(text, facts)
+    return text
+
+
+async def _eat_near(turn: Turn, spot: Place, city: City, listed: Sequence[Area]) -> str:
+    """A place whose name shows what a diet rules out, as "Steak House" does, is left out."""
+    mapped, unwanted = await turn.services.catalog.eateries_near(spot, city), ruled_out(turn.limits().notes)
+    turn.notify(*mapped.notices)
+    near = [
+        (km, area) for area in (*listed, *mapped.eat) if (km := area.distance_km(spot)) is not None and km <= _WALK_KM
+    ]
+    near = [(km, area) for km, area in near if not unwanted & things_named(scan(f"{area.name_en} {area.name_zh}"))]
+    chosen = sorted(near, key=lambda pair: pair[0] - (pair[1] in listed))[:_MOST_AREAS]
+    if not chosen:
+        return ""
+    lines = [
+        f"{_describe_area(turn, area)} · {turn.say('eat_distance', km=f'{max(km, 0.1):.1f}')}" for km, area in chosen
+    ]
+    facts = [turn.say("diet_unchecked")] * bool(unwanted & set(get_args(Ingredient)))
+    if any(area in mapped.eat for _, area in chosen):
+        source = say(turn.lang, f"cards.source_{mapped.source}")
+        facts += [turn.say("eat_no_quality"), say(turn.lang, "facts.source", source=source)]
+    text = "\n\n".join([turn.say("eat_near", place=escape_markdown(spot.name(turn.lang))), "\n".join(lines)])
+    turn.reply.wordings["eat"] = Wording(text, facts)
     return text
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from travel_agent.commands.holdings import Holdings, Occasion
-from travel_agent.commands.vocabulary.writes import DropWish, MakePrivate, Remember, SetWishes
+from travel_agent.commands.vocabulary.writes import DropWish, MakePrivate, MoveFacts, Remember, SetWishes
 from travel_agent.common.preferences import LIST_KEYS
 from travel_agent.common.roles import CHILDREN
 from travel_agent.common.texts import RefusalError
+from travel_agent.language.notes import contradicts, says_the_same
 from travel_agent.memory.profile import PERSON, RELATION, USER, Edit, Entry, Profile
 from travel_agent.memory.values import check_edits
 from travel_agent.task.state import Party
@@ -17,6 +18,8 @@ _OPPOSITES = ("attraction_types", "avoided_types")
 def remember(command: Remember, held: Holdings, occasion: Occasion) -> Holdings:
     if occasion.traveller.temporary:
         return set_wishes(SetWishes(edits=command.edits), held, occasion)
+    if command.origin != "edited":
+        command = command.replace(edits=_one_note_a_meaning(command.edits, held.profile))
     # A lasting statement is newer than this trip's wish on the same point.
     overruled = [
         edit.replace(key=key, remove=True)
@@ -69,6 +72,46 @@ def make_private(_: MakePrivate, held: Holdings, occasion: Occasion) -> Holdings
     if not edits:
         raise RefusalError("agent.nothing_private")
     return remember(Remember(edits=tuple(edits)), held, occasion)
+
+
+def move_facts(command: MoveFacts, held: Holdings, occasion: Occasion) -> Holdings:
+    """Only those of the latest statement, since older ones may well be true of the first person."""
+    old, new = command.owner, command.to
+
+    def moves(profile: Profile) -> tuple[Edit, ...]:
+        theirs = [one for one in profile.entries if one.owner == old and one.key not in (PERSON, RELATION)]
+        latest = [as_edit(one) for one in theirs if (one.at, one.quote) == (theirs[-1].at, theirs[-1].quote)]
+        if old not in profile.people():
+            latest = [as_edit(one) for one in theirs]
+            return (*(one.replace(remove=True) for one in latest), *(one.replace(owner=new.owner) for one in latest))
+        gone = latest if len(latest) < len(theirs) else [Edit(owner=old, key=PERSON)]
+        relation = Edit(owner=new.owner, key=RELATION, value={"b": USER, "label": new.value["role"]}, quote=new.quote)
+        return (
+            *(one.replace(remove=True) for one in gone),
+            new,
+            relation,
+            *(one.replace(owner=new.owner) for one in latest),
+        )
+
+    is_coming = old in held.party.members
+    wishes = SetWishes(edits=moves(held.party.wishes), coming=(new.owner,) * is_coming)
+    held = remember(Remember(edits=edits), held, occasion) if (edits := moves(held.profile)) else held
+    held = set_wishes(wishes, held, occasion)
+    return held.replace(party=held.party.replace(members=tuple(one for one in held.party.members if one != old)))
+
+
+def _one_note_a_meaning(edits: Sequence[Edit], profile: Profile) -> tuple[Edit, ...]:
+    kept: list[Edit] = []
+    for edit in edits:
+        if edit.key == "notes" and not edit.remove:
+            earlier = [one for one in kept if (one.owner, one.key, one.remove) == (edit.owner, "notes", False)]
+            notes = [*map(as_edit, profile.find("notes", edit.owner)), *earlier]
+            kept += [one.replace(remove=True) for one in notes if contradicts(edit.value, one.value)]
+            edit = edit.replace(
+                value=next((one.value for one in notes if says_the_same(edit.value, one.value)), edit.value)
+            )
+        kept.append(edit)
+    return tuple(kept)
 
 
 def as_edit(entry: Entry) -> Edit:

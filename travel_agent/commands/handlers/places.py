@@ -6,7 +6,8 @@ from travel_agent.commands.vocabulary.queries import OVERVIEW, CheckAvailability
 from travel_agent.common.days import format_day
 from travel_agent.common.texts import Lang, join_sentences, say
 from travel_agent.places.availability import Availability, Mark, check_availability
-from travel_agent.places.hours import holiday_name, next_open_day
+from travel_agent.places.calendars import holiday_name
+from travel_agent.places.hours import next_open_day
 from travel_agent.places.place import City, Place
 from travel_agent.replies.cards import booking_note, describe_hours, make_card
 from travel_agent.replies.draft import Wording

@@ -1,15 +1,20 @@
 """Edits that need nothing but the trip. Each resolves its names, and leaves the scheduling to `trips/`."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
-from travel_agent.commands.holdings import Holdings, Occasion
+from travel_agent.commands.handlers.records import as_reservation
+from travel_agent.commands.holdings import Holdings, Occasion, trip_in_view
 from travel_agent.commands.resolving import Names
 from travel_agent.commands.vocabulary import plan_edits as commands
+from travel_agent.commands.vocabulary import records
 from travel_agent.common.texts import RefusalError
-from travel_agent.trips import day_edits, edits, weather_edits
+from travel_agent.trips import day_edits, edits, ordering, weather_edits
+from travel_agent.trips.editor import day_index
 from travel_agent.trips.frames import minutes_of
+from travel_agent.trips.records import JOURNEYS
+from travel_agent.trips.reserving import add_reservation
 from travel_agent.trips.trip import FreeTime, Trip
 
 Edit = Callable[[Any, Trip, Names], Trip]
@@ -25,12 +30,6 @@ def edit_plan(command: commands.PlanEdit, held: Holdings, occasion: Occasion) ->
     return held.replace(
         trip=edited, named_places=(*held.named_places, *names.found), named_days=(*held.named_days, *days)
     )
-
-
-def trip_in_view(held: Holdings) -> Trip:
-    if held.trip is None:
-        raise RefusalError("commands.no_trip")
-    return held.trip
 
 
 def _place(command: commands.AddStop | commands.MoveStop, trip: Trip, names: Names) -> Trip:
@@ -106,6 +105,29 @@ def _keep_free(command: commands.KeepFree, trip: Trip, _: Names) -> Trip:
     return day_edits.keep_free(trip, [FreeTime(day=day, part=part, start=start or None, end=end or None)])
 
 
+def _set_journey_end(command: commands.SetArrival | commands.SetDeparture, trip: Trip, _: Names) -> Trip:
+    """A flight is a record, since its kind sets the time at the airport. So is an end that a booking lacks."""
+    arrives = isinstance(command, commands.SetArrival)
+    open_ended = [
+        one
+        for one in trip.request.reservations
+        if one.kind in JOURNEYS and (one.end if arrives else one.start) is None and one.name
+    ]
+    day = command.date or (open_ended[0].day if open_ended and arrives else trip.days[0 if arrives else -1].date)
+    held = [one for one in trip.request.reservations if one.kind in JOURNEYS and one.day == day and one in open_ended]
+    kind = command.by or (held[0].kind if held else None)
+    if held or kind == "flight":
+        moment = {"end" if arrives else "start": datetime.combine(day, command.time)}
+        one = as_reservation(records.AddBooking.model_validate({"kind": kind, **moment}), trip)
+        trip = add_reservation(
+            trip, held[0].replace(start=held[0].start or one.start, end=held[0].end or one.end) if held else one
+        )
+    times, index = trip.request.arrival_times() if arrives else trip.request.departure_times(), day_index(trip, day)
+    if times.get(index) == command.time:
+        return trip
+    return (day_edits.set_arrival if arrives else day_edits.set_departure)(trip, command.time, day)
+
+
 EDITS: dict[type[commands.PlanEdit], Edit] = {
     commands.AddStop: _place,
     commands.MoveStop: _place,
@@ -125,7 +147,11 @@ EDITS: dict[type[commands.PlanEdit], Edit] = {
         trip, c.date, most=c.most, currency=c.currency, indoors=c.indoors
     ),
     commands.ShelterDay: lambda c, trip, _: weather_edits.apply_weather_swap(trip, c.date),
-    commands.SetArrival: lambda c, trip, _: day_edits.set_arrival(trip, c.time, c.date),
-    commands.SetDeparture: lambda c, trip, _: day_edits.set_departure(trip, c.time, c.date),
+    commands.SetArrival: _set_journey_end,
+    commands.SetDeparture: _set_journey_end,
+    records.PutStop: lambda c, trip, names: ordering.put_at(
+        trip, names.place(c.place, c.date), c.date, c.position, at=c.time and minutes_of(c.time), on=c.on
+    ),
+    records.TidyDay: lambda c, trip, _: ordering.tidy_day(trip, c.date),
     commands.SetMiddayRest: lambda c, trip, _: day_edits.set_midday_rest(trip, c.rest),
 }

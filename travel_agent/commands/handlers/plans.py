@@ -1,23 +1,27 @@
 """Writes that need places and forecasts first: a new plan, new dates or cities, new limits. They store nothing."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 from itertools import groupby
 from typing import Any
 
 from travel_agent.commands.handlers.candidates import party_limits
-from travel_agent.commands.handlers.plan_edits import trip_in_view
+from travel_agent.commands.handlers.locating import find_spot, with_positions
+from travel_agent.commands.handlers.records import add_booking
 from travel_agent.commands.handlers.replanning import locks_of, mend_for_limits, still_serves
 from travel_agent.commands.handlers.trip_sources import find_stay, gather_sources
-from travel_agent.commands.holdings import Holdings
+from travel_agent.commands.holdings import Holdings, trip_in_view
 from travel_agent.commands.lookups import ToolError, day_to_come, resolve_city, resolve_place
 from travel_agent.commands.vocabulary.base import Write
 from travel_agent.commands.vocabulary.plan_edits import FitTrip, Replan, SetCities, SetDates, SetStay
+from travel_agent.commands.vocabulary.records import AddBooking
 from travel_agent.commands.vocabulary.writes import MOST_CITIES, PlanTrip
 from travel_agent.common.folding import fold_name
 from travel_agent.common.texts import RefusalError
 from travel_agent.common.web import in_background
-from travel_agent.places.place import City, Place
+from travel_agent.memory.profile import AGE
+from travel_agent.places.place import City, Located, Place
 from travel_agent.readers.entities.when import numbered_day
 from travel_agent.task.limits import count_dependants, with_wishes
 from travel_agent.task.turn import Turn
@@ -36,7 +40,7 @@ async def plan_trip(turn: Turn, command: PlanTrip, held: Holdings) -> Holdings:
     if max(command.days or 0, sum(command.days_in_each)) > MAX_DAYS:
         raise RefusalError("agent.too_many_days", most=MAX_DAYS)
     cities = [await resolve_city(turn, name) for name in command.cities]
-    if not (cities := cities or list(filter(None, [search.city]))):
+    if not (cities := cities or list(filter(None, [search.city or turn.home]))):
         raise ToolError("Name the cities.")
     if len(cities) > MOST_CITIES:
         raise RefusalError("commands.too_many_cities", most=MOST_CITIES)
@@ -55,7 +59,11 @@ async def plan_trip(turn: Turn, command: PlanTrip, held: Holdings) -> Holdings:
         earlier = await _reshape(turn, earlier, start or earlier.request.start, legs)
         request = earlier.request
     request = _with_brief(_with_limits(turn, request, earlier), brief, earlier, turn.state.offer.accepted)
-    return held.replace(trip=await _plan(turn, request, earlier, stay=brief.stay, afresh=command.afresh))
+    held = held.replace(trip=await _plan(turn, request, earlier, stay=brief.stay, afresh=command.afresh))
+    for call in turn.state.held_bookings:
+        with suppress(RefusalError):  # It is for another trip.
+            held = add_booking(AddBooking.model_validate(call.arguments), held, only_if_plain=True)
+    return held
 
 
 async def replan(turn: Turn, _: Replan, held: Holdings) -> Holdings:
@@ -93,10 +101,19 @@ async def set_cities(turn: Turn, command: SetCities, held: Holdings) -> Holdings
 
 async def set_stay(turn: Turn, command: SetStay, held: Holdings) -> Holdings:
     trip = trip_in_view(held)
-    stay = find_stay(command.name, (await gather_sources(turn, trip.request, trip)).spots)
+    stay = await _find_stay(turn, command.name, trip.request, (await gather_sources(turn, trip.request, trip)).spots)
     if stay is None:
         raise RefusalError("agent.stay_unknown", name=command.name)
     return held.replace(trip=day_edits.set_stay(trip, stay))
+
+
+async def _find_stay(turn: Turn, name: str, request: TripRequest, spots: Sequence[Located]) -> Located | None:
+    if known := find_stay(name, spots):
+        return known
+    for leg in request.legs:
+        if spot := await find_spot(turn, name, leg.city):
+            return Located(name_en=name, name_zh=name, latitude=spot.latitude, longitude=spot.longitude)
+    return None
 
 
 async def _reshape(turn: Turn, trip: Trip, start: date, legs: tuple[Leg, ...], without: date | None = None) -> Trip:
@@ -126,8 +143,11 @@ async def _plan(
     found, now = await gather_sources(turn, request, earlier), turn.now
     if not any(found.candidates.values()) and not request.wanted:
         raise RefusalError("agent.nothing_to_plan", city=request.legs[0].city.name(turn.lang))
+    for leg in request.legs:
+        listed = found.candidates[leg.city.key]
+        request = request.replace(wanted=_unique(await with_positions(turn, request.wanted, listed, leg.city)))
     if stay:
-        request = request.replace(stay=find_stay(stay, found.spots))
+        request = request.replace(stay=await _find_stay(turn, stay, request, found.spots))
         turn.reply.closing += [] if request.stay else [turn.say("stay_unknown", name=escape_markdown(stay))]
     if earlier and not afresh and request.limits.transport_mode != earlier.request.limits.transport_mode:
         earlier = day_edits.set_transport(earlier, request.limits.transport_mode)
@@ -177,12 +197,17 @@ def _named_places(turn: Turn, names: Sequence[str]) -> Brief:
 
 def _with_limits(turn: Turn, request: TripRequest, earlier: Trip | None) -> TripRequest:
     party = turn.state.party
-    children, seniors = count_dependants(with_wishes(turn.profile, party.wishes), party)
+    merged = with_wishes(turn.profile, party.wishes)
+    children, seniors = count_dependants(merged, party)
+    ages = [entry.value for label in party.members for entry in merged.find(AGE, label)]
     marks = ((mark.place_id, mark.day) for mark in turn.state.offer.marks)
+    origin = turn.state.search.origin or request.origin or turn.home
     return request.replace(
+        origin=origin if origin and origin.key != request.legs[0].city.key else None,
         limits=party_limits(turn),
         children=children,
         seniors=seniors,
+        youngest=min(ages) if ages and children else None,
         locks=locks_of(earlier) if earlier else (),
         wanted=_unique(
             [*request.wanted, *(stop.place for _, stop in (earlier.stops() if earlier else ()) if stop.locked)]

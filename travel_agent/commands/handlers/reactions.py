@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from typing import Any, Literal
 
 from travel_agent.commands.vocabulary.queries import CheckAvailability, Reflect
-from travel_agent.commands.vocabulary.steering import Rate, React
+from travel_agent.commands.vocabulary.steering import MarkVisited, Rate, React
 from travel_agent.common.texts import join_words
 from travel_agent.places.availability import Mark
 from travel_agent.places.place import Place
@@ -29,6 +29,13 @@ def rate(turn: Turn, command: Rate) -> None:
     turn.reply.referent = turn.state.offer.focus = command.place
     _record(turn, command.place, "rated", rating=command.rating, comment=command.comment)
     turn.reply.lead.append(turn.say("rated", names=_names(turn, [command.place]), rating=command.rating))
+
+
+def mark_visited(turn: Turn, command: MarkVisited) -> None:
+    turn.reply.referent = command.places[0]
+    turn.state.offer.refused += [place.id for place in command.places]
+    _record_all(turn, command.places, "visited")
+    turn.reply.lead.append(turn.say("marked_visited", names=_names(turn, command.places)))
 
 
 def _accept(turn: Turn, command: React) -> None:
@@ -55,10 +62,7 @@ def _reject(turn: Turn, command: React) -> None:
     """One message counts once, however many cards it turns down."""
     offer, rejections = turn.state.offer, turn.state.rejections
     places = command.places or tuple(offer.places)
-    # As one write, or each card would cost a commit and a new readable copy.
-    with nullcontext() if turn.traveller.temporary else turn.traveller.documents.transaction():
-        for place in places:
-            _record(turn, place, "rejected", reason=command.reason)
+    _record_all(turn, places, command.reason)
     offer.accepted = [place for place in offer.accepted if place not in places]
     offer.refused += [place.id for place in places]
     rejections.places = [*rejections.places, *places][-60:]
@@ -89,6 +93,13 @@ def _mark_gone(turn: Turn, command: React) -> None:
     offer.accepted = [place for place in offer.accepted if place not in places]
     turn.agenda.look_up(CheckAvailability(place=places[0].id, date=turn.day))
     _pass_over(turn, command)
+
+
+def _record_all(turn: Turn, places: Sequence[Place], reason: str | None) -> None:
+    """As one write, or each card would cost a commit and a new readable copy."""
+    with nullcontext() if turn.traveller.temporary else turn.traveller.documents.transaction():
+        for place in places:
+            _record(turn, place, "rejected", reason=reason)
 
 
 def _record(turn: Turn, place: Place, verdict: Literal["accepted", "rejected", "rated"], **details: Any) -> None:

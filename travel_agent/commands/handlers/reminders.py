@@ -28,6 +28,7 @@ def set_reminder(command: SetReminder, held: Holdings, occasion: Occasion) -> Ho
         now=occasion.now,
         pending=held.reminders,
         repeat=command.repeat,
+        zone=command.zone,
         until=command.until,
         trip_id=held.trip_id,
         place_id=place and place.id,

@@ -25,7 +25,12 @@ def still_serves(trip: Trip, request: TripRequest) -> bool:
 
 def mend_for_limits(trip: Trip, request: TripRequest, refused: Collection[str]) -> Trip | None:
     """The same days, with a stand-in for each stop that the limits rule out. None when that is not enough."""
-    terms = {"limits": request.limits, "children": request.children, "seniors": request.seniors}
+    terms = {
+        "limits": request.limits,
+        "children": request.children,
+        "seniors": request.seniors,
+        "origin": request.origin,
+    }
     if not request.limits.budget.is_set and not trip.request.limits.budget.is_set:
         terms["limits"] = request.limits.replace(budget=trip.request.limits.budget)  # Only its currency may differ.
     limits, draft = request.limits.replace(budget=Budget()), Draft(request, trip.days)
@@ -72,4 +77,6 @@ def _terms_of(request: TripRequest) -> TripRequest:
         transport_mode=request.limits.transport_mode,
         activity_level=pace_of(request).name,
     )
-    return request.replace(limits=limits, children=0, seniors=0, wanted=(), locks=(), unavailable=(), assumed=())
+    return request.replace(
+        limits=limits, children=0, seniors=0, origin=None, wanted=(), locks=(), unavailable=(), assumed=()
+    )

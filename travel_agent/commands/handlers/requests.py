@@ -4,13 +4,29 @@ from datetime import date
 
 from travel_agent.commands.lookups import city_of
 from travel_agent.commands.vocabulary import queries
-from travel_agent.commands.vocabulary.steering import AddToBrief, AskAbout, AskFacts, Focus, Goal, Search
+from travel_agent.commands.vocabulary.steering import (
+    AddToBrief,
+    AskAbout,
+    AskFacts,
+    Focus,
+    Goal,
+    Pin,
+    ProposeCities,
+    Search,
+)
+from travel_agent.commands.vocabulary.writes import PlanTrip
 from travel_agent.common.days import format_day
+from travel_agent.common.texts import join_words, say
 from travel_agent.places.limits import NEED_FIELDS
 from travel_agent.task.limits import effective_preferences
 from travel_agent.task.state import DEFAULT_COUNT, Question
 from travel_agent.task.turn import Turn
+from travel_agent.trips.brief import Brief
+from travel_agent.trips.planner import split_days
+from travel_agent.trips.trip import MAX_DAYS
 from travel_agent.trips.wording import escape_markdown
+
+_USUAL_DAYS_A_CITY = 3
 
 
 def focus(turn: Turn, command: Focus) -> None:
@@ -51,6 +67,7 @@ def search_places(turn: Turn, command: Search) -> None:
     if command.part is not None:
         search.part, state.offer.passed = None if command.part == "any" else command.part, []
     search.count, turn.agenda.wants_model = command.count or search.count, True
+    search.city = search.city or turn.home
     if search.city is None:
         ask_for_city(turn)
         return
@@ -66,6 +83,7 @@ def search_places(turn: Turn, command: Search) -> None:
             date=day,
             like=command.like and command.like.id,
             first=first and first.id,
+            near=command.near,
         )
     )
 
@@ -82,6 +100,7 @@ def ask_about(turn: Turn, command: AskAbout) -> None:
         turn.agenda.look_up(queries.SuggestDestinations(month=search.month))
         return
     on_that_day = (day.city for day in (trip.days if trip and state.goal == "plan" else ()) if day.date == command.day)
+    search.city = search.city or (None if command.city else turn.home)
     city = command.city or next(on_that_day, search.city)
     if city is None:
         ask_for_city(turn)
@@ -89,7 +108,28 @@ def ask_about(turn: Turn, command: AskAbout) -> None:
         days = min(command.days or 1, queries.MOST_FORECAST_DAYS)
         turn.agenda.look_up(queries.GetWeather(city=city.name(turn.lang), date=command.day or turn.day, days=days))
     else:
-        turn.agenda.look_up(queries.GetFoodOrStay(city=city.name(turn.lang), topic=topic))
+        turn.agenda.look_up(queries.GetFoodOrStay(city=city.name(turn.lang), topic=topic, near=command.near))
+
+
+def propose_cities(turn: Turn, command: ProposeCities) -> None:
+    search, lang = turn.state.search, turn.lang
+    cities = command.region.cities_for(search.days)
+    legs = split_days(cities, min(search.days or _USUAL_DAYS_A_CITY * len(cities), MAX_DAYS))
+    names = tuple(city.name(lang) for city in cities)
+    plan = PlanTrip(cities=names, days_in_each=tuple(leg.days for leg in legs), start=search.day)
+    split = join_words(lang, (say(lang, "trips.leg", days=leg.days, city=leg.city.name(lang)) for leg in legs))
+    others = [city.name(lang) for city in command.region.cities_for(None)]
+    take_up(turn, "plan")
+    text = turn.say("region_split", region=command.region.name(lang), split=split)
+    turn.ask(Question(kind="offer", options=((plan.as_call(),),)), text, turn.say("yes"), *others)
+
+
+def pin(turn: Turn, command: Pin) -> None:
+    turn.state.offer.remember([command.place])
+    turn.state.offer.focus = turn.reply.referent = command.place
+    if turn.trip is None:
+        turn.state.brief = turn.state.brief.with_more(Brief(wanted=(command.place,)))
+        turn.reply.lead.append(turn.say("pinned", place=escape_markdown(command.place.name(turn.lang))))
 
 
 def ask_facts(turn: Turn, command: AskFacts) -> None:

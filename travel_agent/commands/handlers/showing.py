@@ -2,10 +2,12 @@
 
 from travel_agent.commands.lookups import ToolError
 from travel_agent.commands.vocabulary.queries import ShowPlan
-from travel_agent.common.texts import RefusalError, say
+from travel_agent.common.texts import RefusalError, join_sentences, say
 from travel_agent.places.place import Place
 from travel_agent.replies.draft import PLAN_SHOWN, Wording
 from travel_agent.task.turn import Turn
+from travel_agent.trips.checklist import checklist_of
+from travel_agent.trips.costs import describe_costs, trip_costs
 from travel_agent.trips.edits import spare_places
 from travel_agent.trips.trip import Trip
 from travel_agent.trips.wording import (
@@ -31,6 +33,10 @@ async def show_plan(turn: Turn, query: ShowPlan) -> str:
         facts = [_tell_absence(turn, trip, absent)]
     elif query.topic == "export":
         facts = [turn.say("how_to_export")]
+    elif query.topic == "checklist":
+        lines = (f"- {'✓ ' * item.done}{escape_markdown(item.text)}" for item in checklist_of(lang, trip))
+        turn.reply.wordings["plan checklist"] = Wording(facts=[f"**{say(lang, 'checklist.title')}**", "\n".join(lines)])
+        return "The checklist is shown to the user."  # It may hint at a private need.
     elif query.topic == "booking":
         facts = [describe_bookings(lang, trip, turn.now.date(), day)]
         turn.state.offer.numbered = [stop.place.id for on, stop in places_to_book(trip) if day in (None, on)]
@@ -38,13 +44,23 @@ async def show_plan(turn: Turn, query: ShowPlan) -> str:
         turn.state.offer.numbered = [stop.place.id for stop in day.stops]
         facts = [describe_day(lang, trip, day, unit), describe_total(lang, trip, day)]
     elif query.topic == "total":
+        currency = query.currency or turn.services.settings.home_currency or _budget_currency(trip)
         facts = [describe_total(lang, trip)]
+        if currency or trip.request.reservations or trip.request.expenses:
+            turn.notify(*await turn.services.rates.refresh(turn.now))
+            costs = trip_costs(lang, trip, currency or turn.home_currency)
+            facts.append(escape_markdown(join_sentences(lang, describe_costs(lang, costs))))
     else:
         turn.reply.plan_text = describe_trip(lang, trip, unit)
         turn.reply.wordings["plan show"] = Wording(facts=[turn.reply.plan_text])
         return PLAN_SHOWN
     turn.reply.wordings[f"plan {query.topic}"] = Wording(facts=facts)
     return "\n".join(facts).replace("\\", "")
+
+
+def _budget_currency(trip: Trip) -> str | None:
+    budget = trip.request.limits.budget
+    return budget.currency if budget.max and budget.covers == "trip" else None
 
 
 def _find_absent(trip: Trip, place_id: str | None) -> Place | None:

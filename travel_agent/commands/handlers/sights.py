@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from travel_agent.commands.handlers.candidates import describe_situation, first_places, start_search
+from travel_agent.commands.handlers.locating import find_spot
 from travel_agent.commands.handlers.search_wishes import read_search_wishes
 from travel_agent.commands.lookups import day_to_come, fetch_weather, resolve_city, resolve_place
 from travel_agent.commands.vocabulary.queries import GetAttraction
@@ -40,12 +41,17 @@ async def get_attraction(turn: Turn, query: GetAttraction) -> str:
     wishes = read_search_wishes(query, has_forecast=bool(forecast and forecast.condition))
     situation = describe_situation(turn, city, day, forecast, like or first)
     situation = replace(situation, limits=wishes.narrow(situation.limits))
+    if query.near and (spot := await find_spot(turn, query.near, city)):
+        situation = replace(situation, like=spot, only_near=True)
+    elif query.near:
+        turn.reply.lead.append(turn.say("near_unknown", name=escape_markdown(query.near)))
     filters = Filters(
         kinds=state.search.kinds,
         indoor=state.search.indoor if wishes.indoor is None else wishes.indoor,
         passed={
             *state.offer.passed,
             *state.offer.refused,
+            *turn.traveller.memory.activity.visited(),
             *(place.id for place in (*state.offer.accepted, like, first) if place),
         },
         marks=tuple(state.offer.marks),
@@ -136,6 +142,11 @@ def _word(
                 kinds=join_words(lang, (label(lang, kind) for kind in closed)).lower(),
                 **where,
             )
+        )
+    is_wet = situation.forecast and situation.forecast.is_severe and state.search.indoor is None
+    if is_wet and not all(card.indoor for card in cards):
+        wording.facts.append(
+            turn.say("no_more_shelter" if any(card.indoor for card in cards) else "no_shelter", **where)
         )
     if state.search.day is None and situation.limits.preferred_time:
         wording.facts.append(turn.say("picked_day", time=label(lang, situation.limits.preferred_time).lower(), **where))

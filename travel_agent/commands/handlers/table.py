@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from travel_agent.commands.handlers import memory, reminders, undoing
+from travel_agent.commands.handlers import memory, outlines, records, reminders, undoing
 from travel_agent.commands.handlers.plan_edits import EDITS, edit_plan
 from travel_agent.commands.holdings import Holdings, Occasion
+from travel_agent.commands.vocabulary import records as keeping
 from travel_agent.commands.vocabulary import writes
 from travel_agent.commands.vocabulary.base import Write
 from travel_agent.common.folding import fold_name
@@ -25,9 +26,17 @@ def _open_trip(command: writes.OpenTrip, held: Holdings, occasion: Occasion) -> 
 WRITES: dict[type[Write], Callable[[Any, Holdings, Occasion], Holdings]] = {
     **dict.fromkeys(EDITS, edit_plan),
     writes.OpenTrip: _open_trip,
+    keeping.AddBooking: lambda command, held, _: records.add_booking(command, held),
+    keeping.AddExpense: records.add_expense,
+    keeping.RemoveRecord: records.remove_record,
+    keeping.EditChecklist: records.change_checklist,
+    keeping.RenameTrip: records.rename_trip,
+    keeping.CopyTrip: records.copy_trip,
+    keeping.FollowOutline: outlines.follow,
     writes.Remember: memory.remember,
     writes.SetWishes: memory.set_wishes,
     writes.DropWish: memory.drop_wish,
+    writes.MoveFacts: memory.move_facts,
     writes.MakePrivate: memory.make_private,
     writes.SetReminder: reminders.set_reminder,
     writes.CancelReminders: reminders.cancel_reminders,

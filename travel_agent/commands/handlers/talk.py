@@ -1,13 +1,17 @@
 """Commands that only call for words: a question back, what is remembered, small talk."""
 
+from travel_agent.commands.handlers.records import as_reservation
 from travel_agent.commands.handlers.requests import ask_for_city, take_up
 from travel_agent.commands.vocabulary.base import Proposal, Query, Write
 from travel_agent.commands.vocabulary.listing import command_from
-from travel_agent.commands.vocabulary.steering import Ask, Recall, Resume, Talk
+from travel_agent.commands.vocabulary.steering import Ask, HoldBookings, Resume, Talk
 from travel_agent.common.days import format_day
-from travel_agent.memory.summary import summary_lines
+from travel_agent.common.texts import join_words, say
+from travel_agent.places.cities import city_named
+from travel_agent.places.guide import guide_keys
 from travel_agent.task.state import Question
 from travel_agent.task.turn import Turn
+from travel_agent.trips.booking_wording import describe_booking
 from travel_agent.trips.trip import Trip
 from travel_agent.trips.wording import escape_markdown
 
@@ -36,14 +40,6 @@ def ask(turn: Turn, command: Ask) -> None:
         )
 
 
-def recall(turn: Turn, _: Recall) -> None:
-    parts = []
-    for name, profile in (("recall", turn.profile), ("recall_trip", turn.state.party.wishes)):
-        if lines := summary_lines(profile, turn.lang):
-            parts += [turn.say(name), "\n".join(f"- {escape_markdown(line)}" for line in lines)]
-    turn.reply.lead.append("\n\n".join(parts) or turn.say("recall_nothing"))
-
-
 def resume(turn: Turn, _: Resume) -> None:
     interrupted, agenda = turn.state.interrupted, turn.agenda
     if interrupted is None:
@@ -62,6 +58,13 @@ def resume(turn: Turn, _: Resume) -> None:
 def talk(turn: Turn, command: Talk) -> None:
     """A model answers whatever has not been answered already."""
     reply, remark = turn.reply, command.remark
+    if remark == "unstored":
+        reply.lead.insert(0, turn.say(remark))
+        return
+    if remark == "cities":
+        names = sorted(city_named(key).name(turn.lang) for key in guide_keys())
+        reply.lead.append(turn.say("guide_cities", count=len(names), cities=join_words(turn.lang, names)))
+        return
     is_answered = bool(reply.lead or reply.fallback or reply.wordings or reply.proposal or turn.state.question)
     if not turn.agenda.is_empty or (is_answered and remark not in ("general", "forget_all")):
         return
@@ -87,3 +90,11 @@ def _likely_actions(turn: Turn, command: Talk, trip: Trip) -> list[str]:
     for number in [number for number, day in enumerate(trip.days, 1) if day.date in command.days][:1]:
         actions += [turn.say(f"action_{name}", number=number) for name in ("day", "lighten", "fill")]
     return [*actions[:4], turn.say("action_show")]
+
+
+def hold_bookings(turn: Turn, command: HoldBookings) -> None:
+    turn.state.held_bookings += [one.as_call() for one in command.bookings]
+    if told := [describe_booking(turn.lang, as_reservation(one, None)) for one in command.bookings]:
+        turn.reply.lead.append(say(turn.lang, "bookings.held_for_plan", bookings=escape_markdown("; ".join(told))))
+    else:
+        turn.agenda.wants_model, turn.reply.fallback = True, say(turn.lang, "bookings.unread")

@@ -60,6 +60,7 @@ async def _rank(turn: Turn, city: City, request: TripRequest, earlier: Trip | No
     # The budget is the scheduler's to keep, since it holds for a day's or a trip's tickets together.
     limits = request.limits.without_budget()
     unwanted = {*turn.state.offer.refused, *(place.id for place in (earlier.set_aside if earlier else ()))}
+    unwanted.update(turn.traveller.memory.activity.visited())
     if not places:
         ideas = await _ideas(turn, city, request, earlier)
         return [place for place in ideas if place.id not in unwanted and not broken_limit(place, limits, None)]

@@ -66,7 +66,7 @@ class Proposal:
     commands: tuple[Command, ...]
     trust: Trust = "sure"
     words: str = ""
-    reader: Literal["click", "rules", "learned", "model"] = "rules"
+    reader: Literal["click", "rules", "pasted", "learned", "model"] = "rules"
     others: tuple[tuple[Command, ...], ...] = ()  # The next best readings of those words.
 
 

@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from travel_agent.commands.vocabulary import plan_edits, queries, steering, writes
+from travel_agent.commands.vocabulary import plan_edits, queries, records, steering, writes
 from travel_agent.commands.vocabulary.base import Call, Command
 
 
 @cache
 def all_commands() -> dict[str, type[Command]]:
-    kinds = (kind for module in (queries, writes, plan_edits, steering) for kind in vars(module).values())
+    kinds = (kind for module in (queries, writes, plan_edits, records, steering) for kind in vars(module).values())
     return {
         kind.tool(): kind
         for kind in kinds

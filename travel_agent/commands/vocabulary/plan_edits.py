@@ -1,6 +1,6 @@
 """Commands that change the trip in view. A place is its id or its name."""
 
-from typing import Any
+from typing import Any, Literal
 
 from travel_agent.commands.vocabulary.base import Date, Name, Time, Write, described
 from travel_agent.common.preferences import Category
@@ -153,6 +153,7 @@ class SetArrival(PlanEdit):
 
     time: Time = described("HH:MM")
     date: Date | None = described("ISO date; by default the first day", None)
+    by: Literal["flight", "train"] | None = described("If the user says", None)
 
 
 class SetDeparture(PlanEdit):
@@ -160,6 +161,7 @@ class SetDeparture(PlanEdit):
 
     time: Time = described("HH:MM")
     date: Date | None = described("ISO date; by default the last day", None)
+    by: Literal["flight", "train"] | None = described("If the user says", None)
 
 
 class SetMiddayRest(PlanEdit):

@@ -27,6 +27,7 @@ class GetAttraction(Query):
     kind: Category | None = described("Only this kind", None)
     count: int | None = described("How many", None, ge=1, le=MOST_CARDS)
     like: str | None = described("A place that they should resemble", None)
+    near: str | None = described("A neighbourhood, or 'hotel'", None)
     first: str | None = None  # A place that the user asked for by name.
 
 
@@ -55,14 +56,16 @@ class GetFoodOrStay(Query):
 
     city: Name = described("The city")
     topic: Literal["eat", "stay"] = described("Which")
+    near: str | None = described("A place to eat near", None)
 
 
 class ShowPlan(Query):
-    """Show the plan, its ticket total, what to book, or how to export it."""
+    """Show the plan, its cost, what to book or pack, or how to export it."""
 
     date: Date | None = described("Only this day, ISO", None)
-    topic: Literal["show", "total", "booking", "export"] = described("What to show", "show")
+    topic: Literal["show", "total", "booking", "checklist", "export"] = described("What to show", "show")
     place: str | None = None  # Only the day of this stop.
+    currency: str | None = None  # Of the cost.
 
 
 class ListReminders(Query):

@@ -4,14 +4,16 @@ from datetime import datetime
 from typing import Literal
 
 from travel_agent.commands.vocabulary.base import Date, Feedback, Reason, Steer
+from travel_agent.commands.vocabulary.records import AddBooking
 from travel_agent.places.hours import DayPart
 from travel_agent.places.place import City, Place
+from travel_agent.places.regions import Region
 from travel_agent.trips.brief import Brief
 
 Goal = Literal["search", "weather", "plan", "destinations", "eat", "stay"]
 Remark = Literal[
     "general", "help", "thanks", "greeting", "noted", "not_understood", "left_alone", "forget_all", "nothing_to_forget",
-    "nothing_running",
+    "nothing_running", "unstored", "cities",
 ]  # fmt: skip
 
 
@@ -53,6 +55,10 @@ class Rate(Steer):
     comment: str = ""
 
 
+class MarkVisited(Steer):
+    places: tuple[Place, ...]
+
+
 class AskFacts(Steer):
     places: tuple[Place, ...]
     facts: tuple[str, ...]
@@ -71,15 +77,27 @@ class Search(Steer):
     count: int | None = None
     like: Place | None = None
     first: Place | None = None
+    near: str | None = None
 
 
 class AskAbout(Steer):
     topic: Literal["weather", "eat", "stay", "destinations"]
+    near: str | None = None
     leads: bool = True  # Else it is asked beside something else.
     city: City | None = None
     day: Date | None = None
     days: int | None = None
     month: int | None = None
+
+
+class ProposeCities(Steer):
+    region: Region
+
+
+class Pin(Steer):
+    """A place whose position the user gave, so that a command can name it."""
+
+    place: Place
 
 
 class Ask(Steer):
@@ -102,6 +120,19 @@ class Confirm(Steer):
 
 class Recall(Steer):
     pass
+
+
+class RecallSuggestions(Steer):
+    """What earlier conversations offered."""
+
+    city: City | None = None
+    around: Date | None = None
+
+
+class HoldBookings(Steer):
+    """Until there is a trip. With none, a confirmation could not be read."""
+
+    bookings: tuple[AddBooking, ...] = ()
 
 
 class Resume(Steer):

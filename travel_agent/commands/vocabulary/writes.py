@@ -6,6 +6,7 @@ from typing import Any, Literal
 from travel_agent.commands.vocabulary.base import Date, Name, Write, described
 from travel_agent.common.preferences import KEYS
 from travel_agent.memory.profile import Edit, Origin
+from travel_agent.places.place import City
 
 MOST_CITIES = 10
 
@@ -53,6 +54,13 @@ class DropWish(MemoryWrite):
     edit: Edit
 
 
+class MoveFacts(MemoryWrite):
+    """What was last said of `owner` was about someone else."""
+
+    owner: str
+    to: Edit  # That person's own entry.
+
+
 class MakePrivate(MemoryWrite):
     """What was last remembered in this conversation."""
 
@@ -75,6 +83,7 @@ class SetReminder(Write):
     place: str | None = described("One to phone or visit: it waits until that is open", None)
     checks_weather: bool = False
     until_trip: bool = False
+    zone: City | None = None  # Whose clock the time was named on.
 
 
 class CancelReminders(Write):

@@ -1,6 +1,7 @@
 """Amap's place search, for mainland China. Its terms forbid keeping results, so nothing is cached."""
 
 import asyncio
+import re
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,14 +9,16 @@ from travel_agent.common.texts import say
 from travel_agent.common.web import Fault, ServiceError, Web, reading_reply
 from travel_agent.places.free_text import guess_categories, guess_indoor, read_price_and_hours
 from travel_agent.places.guide import Area
-from travel_agent.places.links import to_gcj02
+from travel_agent.places.links import from_gcj02, to_gcj02
 from travel_agent.places.merging import place_id
 from travel_agent.places.place import City, Located, Place, Source
 from travel_agent.places.sources.base import MAX_NAME_LENGTH, Amenities, Found, Question, by_language
+from travel_agent.places.usual_visits import with_usual_visit
 from travel_agent.settings.values import Settings
 
 # Type codes: sights; museums, exhibition halls, galleries, science museums and planetariums.
 _SIGHTS, _MUSEUMS, _RESTAURANTS, _HOTELS = "110000", "140100|140200|140400|140600|140700", "050000", "100100"
+_MAJOR_TYPES = ("110201", "110202", "110203")  # World heritage, national and provincial sights.
 _FAULTS: dict[str, Fault] = {"KEY": "bad_key", "DAILY": "quota", "QPS": "busy", "FREQUENT": "busy"}
 _SHUT_MARKS = ("暂停", "停业", "已关闭", "建设中", "装修中", "不对外开放")
 _CITY_RADIUS_KM = 200  # A Chinese city takes in its counties.
@@ -31,8 +34,7 @@ class Amap:
     async def places(self, question: Question) -> Found:
         points = await self._search(question.city, f"{_SIGHTS}|{_MUSEUMS}")
         with reading_reply():
-            # A filled `parent` marks a gate or a hall inside a larger site.
-            places = tuple(_place(question.city, point) for point in points if not _text(point, "parent"))
+            places = tuple(with_usual_visit(_place(question.city, point)) for point in points if _stands_alone(point))
         credit = (say(question.lang, "sources.amap"), "https://www.amap.com/")
         return Found(places, (credit,) if places else ())
 
@@ -41,17 +43,34 @@ class Amap:
         with reading_reply():
             return Amenities(eat=tuple(map(_area, eat)), stay=tuple(map(_area, stay)), source="amap")
 
-    async def _search(self, city: City, types: str) -> list[dict[str, Any]]:
-        if city.country != "CN" or not self._key:
+    async def find(self, name: str, city: City) -> list[Place]:
+        points = await self._search(city, "", keywords=name)
+        with reading_reply():
+            return [_place(city, point) for point in points]
+
+    async def eateries(self, near: Located, city: City) -> list[Area]:
+        latitude, longitude = to_gcj02(near.latitude or 0, near.longitude or 0)
+        points = await self._search(
+            city, _RESTAURANTS, path="around", location=f"{longitude:.6f},{latitude:.6f}", radius="600"
+        )
+        with reading_reply():
+            return list(map(_area, points))
+
+    def serves(self, city: City) -> bool:
+        return city.country == "CN" and bool(self._key)
+
+    async def _search(self, city: City, types: str, *, path: str = "text", **query: str) -> list[dict[str, Any]]:
+        if not self.serves(city):
             return []
         reply = await self._web.get_json(
-            "/v5/place/text",
+            f"/v5/place/{path}",
             key=self._key,
             types=types,
             region=city.name("zh"),
             city_limit="true",
             show_fields="business",
             page_size=25,
+            **query,
         )
         with reading_reply():
             if str(reply["status"]) != "1":
@@ -60,13 +79,10 @@ class Amap:
             return [point for point in reply.get("pois") or () if _is_usable(city, point)]
 
 
-def from_gcj02(latitude: float, longitude: float) -> tuple[float, float]:
-    """To WGS-84. The shift varies slowly, so subtracting it twice is right to a few centimetres."""
-    north, east = latitude, longitude
-    for _ in range(2):
-        shifted_north, shifted_east = to_gcj02(north, east)
-        north, east = north + latitude - shifted_north, east + longitude - shifted_east
-    return round(north, 6), round(east, 6)
+def _stands_alone(point: dict[str, Any]) -> bool:
+    """A filled `parent` marks a part of a larger site: a gate or a hall, but also a rated sight of its own."""
+    is_major = _text(point, "typecode").startswith(_MAJOR_TYPES) or _text(point, "name").endswith(("景区", "博物馆"))
+    return not _text(point, "parent") or (is_major and not re.search("-|[门口处]$", _text(point, "name")))
 
 
 def _is_usable(city: City, point: dict[str, Any]) -> bool:

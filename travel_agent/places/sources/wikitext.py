@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
+from pydantic import Field
+
 from travel_agent.common.folding import fold_text, has_chinese
 from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang
@@ -16,6 +18,7 @@ from travel_agent.places.guide import Area
 from travel_agent.places.merging import place_id
 from travel_agent.places.place import City, Located, Place
 from travel_agent.places.sources.base import MAX_NAME_LENGTH, by_language, shorten
+from travel_agent.places.sources.fame import PageSigns
 
 _SECTIONS = {
     "see": re.compile(r"see\b|sights|景点|观光|名胜|游览|^看$"),
@@ -29,6 +32,14 @@ _SHUT = re.compile(
     r"(?:permanently|temporarily|currently|now) closed|closed (?:permanently|indefinitely|since|down|until)"
     r"|closed for (?:renovation|restoration|refurbishment|repair)|(?:永久|暂时|已经?)(?:关闭|闭馆|停业|拆除)|暂停开放"
 )
+# Those who sell an activity or a ride are no sights.
+_SELLER = re.compile(
+    r"\b(?:tours?|travel|school|courses?|class(?:es)?|lessons?|academy|rentals?|hire|massage|spa|yoga|gym|fitness"
+    r"|div(?:e|ing)|adventures?|safaris|trekking|rafting|paragliding|sky ?div\w+|surf\w*|kayak\w*|golf|cook(?:ing|ery)"
+    r"|charters?|heli\w+|bus|shuttle|taxi|cinemas?|bowling|karting|paintball|muay thai|boxing|zip ?lin\w+|bungy|bungee"
+    r"|club|care|camp|farm ?stay)\b|旅行社|培训|租[车赁]|按摩"
+)
+_BOLD = re.compile(r"'{3}([^'\n](?:[^'\n]|'(?!'')){2,90})'{3}")
 _TRANSPORT = re.compile(r"(?:站|机场|station|airport|terminal)$")
 _GEO = re.compile(r"\{\{ ?geo ?\| ?(-?\d{1,2}(?:\.\d+)?) ?\| ?(-?\d{1,3}(?:\.\d+)?)", re.IGNORECASE)
 _LISTING_POINT = re.compile(r"\blat ?= ?(-?\d{1,2}\.\d+)\s{0,3}\| ?long ?= ?(-?\d{1,3}\.\d+)")
@@ -38,7 +49,7 @@ _LINK = re.compile(r"\[\[([^\[\]|#\n]{1,100})")
 _REGION_ENTRY = re.compile(r"region\d+(?:name|items) ?=([^\n]{0,1000})")
 _VARIANTS = re.compile(r"-\{([^{}]{0,300})\}-")
 _UNITS = ("km", "m", "ft", "mi", "ha")
-_LISTING = re.compile(r"\{\{\s{0,9}(?:see|do|eat|sleep|listing)\s{0,9}\|", re.IGNORECASE)
+_LISTING = re.compile(r"\{\{\s{0,9}(?:see|do|eat|sleep|listing|marker)\s{0,9}\|", re.IGNORECASE)
 _MAX_LISTING_LENGTH = 8000
 
 
@@ -82,6 +93,7 @@ class Listings(Record):
     title: str
     url: str
     places: tuple[Place, ...] = ()
+    scores: dict[str, float] = Field(default_factory=dict)  # Of fame, by the page's own signs.
     eat: tuple[Area, ...] = ()
     stay: tuple[Area, ...] = ()
 
@@ -90,8 +102,10 @@ def read_listings(page: Page, city: City, edition: Lang) -> Listings:
     """Slow for a long page: call it off the event loop."""
     places: list[Place] = []
     areas: dict[str, list[Area]] = {"eat": [], "sleep": []}
+    signs, scores = PageSigns(page.text, city), dict[str, float]()
     for section, heading, text in _sections(page.text):
-        for fields in _listings(text, section):
+        listed = list(_listings(text, section))
+        for fields in (*listed, *(_bold_names(text) if section == "see" else ())):
             area = _area(fields, page, edition)
             if area is None or _SHUT.search(fold_text(" ".join(fields.values()))):
                 continue
@@ -99,7 +113,13 @@ def read_listings(page: Page, city: City, edition: Lang) -> Listings:
                 areas[fields["type"]].append(area)
             elif place := _place(area, fields, heading, city):
                 places.append(place)
-    return Listings(title=page.title, url=page.url, places=places, eat=areas["eat"], stay=areas["sleep"])
+                score = signs.score(
+                    place, fields["content"], has_article=bool(fields.get("wikipedia") or fields.get("wikidata"))
+                )
+                scores[place.id] = max(
+                    scores.get(place.id, 0), score - (fields["type"] == "do") - 0.5 * (fields not in listed)
+                )
+    return Listings(title=page.title, url=page.url, places=places, scores=scores, eat=areas["eat"], stay=areas["sleep"])
 
 
 def _sections(text: str) -> Iterator[tuple[str, str, str]]:
@@ -120,6 +140,7 @@ def _sections(text: str) -> Iterator[tuple[str, str, str]]:
 def _listings(text: str, section: str) -> Iterator[dict[str, str]]:
     for template in _templates(text):
         kind = str(template.name).strip().lower()
+        kind = "listing" if kind == "marker" else kind
         if kind in (*_SECTIONS, "listing"):
             fields = {str(field.name).strip().lower(): _plain(field.value) for field in template.params}
             fields["type"] = (fields.get("type", "").lower() or section) if kind == "listing" else kind
@@ -127,6 +148,30 @@ def _listings(text: str, section: str) -> Iterator[dict[str, str]]:
             is_station = kind == "listing" and _TRANSPORT.search(fold_text(fields.get("name", "")))
             if fields["type"] in _SECTIONS and not is_station:
                 yield fields
+
+
+def _bold_names(text: str) -> Iterator[dict[str, str]]:
+    """Many pages name their sights in bold, in prose or in a plain list."""
+    import mwparserfromhell
+
+    for line in (line[:_MAX_LISTING_LENGTH] for line in text.splitlines()):
+        if line.lstrip("* ").startswith(("|", "{{", "[[File", "[[Image")):
+            continue
+        for bold in _BOLD.finditer(line):
+            name = _plain(mwparserfromhell.parse(bold[1])).strip(" .,:")
+            opens_item = re.fullmatch(r"\*+ ?(?:The )?", line[: bold.start()])
+            is_name = has_chinese(name) or (name[:1].isupper() and len(name.split()) <= 6)
+            if (
+                is_name
+                and (guess_categories(name) or (opens_item and " " in name))
+                and not re.search(r"\b(?:Pass|Card)\b|^\w+s$", name)
+            ):
+                sentence = line[bold.start() if opens_item else line.rfind(". ", 0, bold.start()) + 1 :][:600]
+                yield {
+                    "type": "see",
+                    "name": name,
+                    "content": _plain(mwparserfromhell.parse(sentence, skip_style_tags=True)),
+                }
 
 
 def _templates(text: str) -> Iterator[Any]:
@@ -171,7 +216,7 @@ def _template_text(name: str, values: list[str]) -> str:
         return ""
     if re.fullmatch("[A-Z]{3}", name):
         return f"{name} {values[0]}"
-    if name.lower() == "convert":
+    if name.lower() in ("convert", "currency"):
         return " ".join(values[:2])
     if name.lower() in _UNITS:
         return f"{values[0]} {name.lower()}"
@@ -217,6 +262,10 @@ def _place(area: Area, fields: dict[str, str], heading: str, city: City) -> Plac
     if fields["type"] == "do" and not categories and area.latitude is None:
         return None  # More likely a pastime than a place.
     item = fields.get("wikidata", "")
+    if _SELLER.search(fold_text(fields["name"])) and not (item or fields.get("wikipedia")):
+        return None
+    if fields["type"] == "do" and _SELLER.search(heading) and not item:
+        return None
     return Place(
         **area.model_dump(),
         **read_price_and_hours(fields.get("price", ""), fields.get("hours", ""), city.currency),
@@ -228,6 +277,8 @@ def _place(area: Area, fields: dict[str, str], heading: str, city: City) -> Plac
         website=web_address(fields.get("url")),
         address=fields.get("address") or None,
         phone=fields.get("phone") or None,
+        wikipedia=(fields.get("wikipedia") or None) if not has_chinese(fields.get("wikipedia", "")) else None,
+        image=fields.get("image") or None,
         source="wikivoyage",
     )
 

@@ -1,6 +1,7 @@
 """Wikivoyage: finding a city's page and its districts in one edition, and keeping what they list."""
 
 import re
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import quote
@@ -12,9 +13,11 @@ from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang, Message, say
 from travel_agent.common.web import ServiceError, SharedWork, Web, in_background, reading_reply, web_address
 from travel_agent.places.cities import find_city
-from travel_agent.places.place import City, Located, Source
+from travel_agent.places.place import City, Located, Place, Source
 from travel_agent.places.sources.base import Amenities, Found, Link, Question
+from travel_agent.places.sources.fame import count_sitelinks, rank_by_fame, wikidata_id
 from travel_agent.places.sources.wikitext import Listings, Page, read_listings
+from travel_agent.places.usual_visits import with_usual_visit
 from travel_agent.settings.values import Settings
 
 FRESH_FOR = timedelta(days=14)
@@ -29,6 +32,7 @@ _QUERY = {"action": "query", "format": "json", "formatversion": 2}
 
 class _Article(Record):
     pages: tuple[Listings, ...] = ()
+    ranked: tuple[Place, ...] = ()
     lacks_districts: bool = False
 
 
@@ -38,14 +42,14 @@ class Wikivoyage:
     def __init__(self, settings: Settings, cache_dir: Path | None, edition: Lang) -> None:
         self._edition = edition
         self._web = Web(settings.origins.wikivoyage.replace("{lang}", edition), offline=settings.offline, seconds=8)
+        self._wikidata = Web(settings.origins.wikidata, offline=settings.offline, seconds=1.5)
         self._cache = DiskCache(cache_dir, "wikivoyage", _Article)
         self._fetches: SharedWork[_Article] = SharedWork()
 
     async def places(self, question: Question) -> Found:
         article, notices = await self._article(question)
-        places = [place for page in article.pages for place in page.places if _is_near(question.city, place)]
-        places.sort(key=lambda place: not place.why("en"))
-        return Found(tuple(places), _credits(question.lang, article.pages[0]) if places else (), notices)
+        places = article.ranked or tuple(place for page in article.pages for place in page.places)
+        return Found(places, _credits(question.lang, article.pages[0]) if places else (), notices)
 
     async def amenities(self, question: Question) -> Amenities:
         article, notices = await self._article(question)
@@ -83,7 +87,18 @@ class Wikivoyage:
                     raise
                 lacks_districts = True
         listings = await in_background(lambda: self._read(pages, question.city))
-        article = _Article(pages=listings, lacks_districts=lacks_districts)
+        places = [place for one in listings for place in one.places if _is_near(question.city, place)]
+        scores = _scores(listings)
+        items = [item for place in sorted(places, key=lambda place: -scores[place.id]) if (item := wikidata_id(place))]
+        sitelinks = {}
+        with suppress(ServiceError):  # The page's own signs then serve alone.
+            sitelinks = await count_sitelinks(self._wikidata, list(dict.fromkeys(items)))
+        ranked = await in_background(lambda: rank_by_fame(places, scores, sitelinks, question.city))
+        article = _Article(
+            pages=[one.replace(places=(), scores={}) for one in listings],
+            ranked=tuple(map(with_usual_visit, ranked)),
+            lacks_districts=lacks_districts,
+        )
         await self._cache.put(key, article, question.now)
         return article
 
@@ -137,6 +152,15 @@ class Wikivoyage:
                 if page.get("revisions")
             ]
         return sorted(pages, key=lambda page: titles.index(page.title) if page.title in titles else len(titles))
+
+
+def _scores(listings: list[Listings]) -> dict[str, float]:
+    """What a city's own page names is known beyond its district."""
+    scores: dict[str, float] = {}
+    for index, page in enumerate(listings):
+        for place_id, score in page.scores.items():
+            scores[place_id] = max(scores.get(place_id, -9), score + 2 * (index == 0 < len(listings) - 1))
+    return scores
 
 
 def _fits(city: City, page: Page) -> bool:

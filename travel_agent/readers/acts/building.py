@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from travel_agent.commands.vocabulary.queries import ShowPlan
 from travel_agent.commands.vocabulary.writes import LeaveAlone, OpenTrip, Redo, Undo
+from travel_agent.language.lexicon import value_of
 from travel_agent.readers.acts import days, shape, stops
 from travel_agent.readers.acts.stops import Readings
 from travel_agent.readers.context import Context
@@ -38,6 +39,8 @@ def build(frame: Frame, context: Context) -> Built:
     if act in SHOWING_ACTS:
         dates, places = found.days(), found.places("what", "stop gone new")
         values = {"date": dates[0] if len(dates) == 1 else None, "place": places[0].id if places else None}
+        currencies = (value_of("currency", word.text) for word in frame.words)
+        values["currency"] = next(filter(None, currencies), None) if act == "total" else None
         return Built([(ShowPlan.model_validate({"topic": SHOWING_ACTS[act], **values}),)])
     return Built(EDIT_ACTS[act](found), found.is_assumed)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date, time
-from typing import Any
+from typing import Any, Literal
 
 from travel_agent.commands.vocabulary import plan_edits as edits
 from travel_agent.commands.vocabulary.base import Command
@@ -126,6 +126,10 @@ def _changes_of_city(found: Arguments) -> dict[date, tuple[str, str]]:
     return {day.date: (before.city.key, day.city.key) for before, day in pairs if before.city.key != day.city.key}
 
 
+def _by(found: Arguments) -> Literal["flight"] | None:
+    return "flight" if found.frame.has("by_air") else None
+
+
 def arrive(found: Arguments) -> Readings:
     clock, days, changes = _travel_time(found, 7), found.days(), _changes_of_city(found)
     keys = [city.key for city in found.cities("city")]
@@ -135,9 +139,9 @@ def arrive(found: Arguments) -> Readings:
     if clock is None:
         return []
     if not days or days[0] == found.dates[0] or days[0] in changes:
-        return [(edits.SetArrival(time=clock, date=days[0] if days and days[0] in changes else None),)]
-    moved: Readings = [(edits.SetDates(start=days[0]), edits.SetArrival(time=clock))]
-    return [(edits.SetArrival(time=clock, date=days[0]),), *moved] if days[0] in found.dates else moved
+        return [(edits.SetArrival(time=clock, by=_by(found), date=days[0] if days and days[0] in changes else None),)]
+    moved: Readings = [(edits.SetDates(start=days[0]), edits.SetArrival(time=clock, by=_by(found)))]
+    return [(edits.SetArrival(time=clock, by=_by(found), date=days[0]),), *moved] if days[0] in found.dates else moved
 
 
 def depart(found: Arguments) -> Readings:
@@ -148,9 +152,13 @@ def depart(found: Arguments) -> Readings:
     if clock is None or (days and days[0] < found.dates[0]):
         return []
     if not days or days[0] == found.dates[-1]:
-        return [(edits.SetDeparture(time=clock),)]
-    that_day: Readings = [(edits.SetDeparture(time=clock, date=days[0]),)] if days[0] in found.dates else []
-    ends: Readings = [(edits.SetDates(days=(days[0] - found.dates[0]).days + 1), edits.SetDeparture(time=clock))]
+        return [(edits.SetDeparture(time=clock, by=_by(found)),)]
+    that_day: Readings = (
+        [(edits.SetDeparture(time=clock, by=_by(found), date=days[0]),)] if days[0] in found.dates else []
+    )
+    ends: Readings = [
+        (edits.SetDates(days=(days[0] - found.dates[0]).days + 1), edits.SetDeparture(time=clock, by=_by(found)))
+    ]
     return that_day + ends if days[0] in changes else ends + that_day
 
 

@@ -1,5 +1,6 @@
 """Finds cities and places in a message: exact names, typos, and cities that no table holds."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -9,9 +10,14 @@ from travel_agent.language.scanner import Token, scan
 from travel_agent.places.cities import all_cities, city_named
 from travel_agent.places.guide import guide_keys, load_guide, read_guide_file
 from travel_agent.places.place import City, Place
+from travel_agent.places.regions import all_regions
 from travel_agent.readers.context import Context
 
 _CITY_CUES = "weather sight search go days plan category eat"
+_STREET = re.compile(
+    r"[东西南北中]?(?:路(?!线|上|程|费|况)|桥|橋|街(?!头|道|景|区)|寺(?!庙|院))| "
+    r"(?:Street|St|Road|Rd|Avenue|Bridge|Square)\b"
+)
 
 
 def scan_with_names(text: str, context: Context, *, anywhere: bool = False) -> list[Token]:
@@ -26,8 +32,10 @@ def scan_with_names(text: str, context: Context, *, anywhere: bool = False) -> l
         if token.has("city") and token.has("ordinary") and not _is_written_as_name(tokens, index):
             del token.tags["city"]
             token.tags = {tag: value for tag, value in token.tags.items() if tag != "ordinary"}
+        elif token.has("city") and _names_a_street(text, token):
+            token.tags = {}
         elif token.has("city"):
-            token.tags = {"city": token["city"]}
+            token.tags = {tag: token[tag] for tag in ("city", "region") if token.has(tag)}
     cities = [token["city"] for token in tokens if token.has("city")]
     for token in tokens:
         if token.has("place_ids own_place"):
@@ -65,6 +73,9 @@ def _bundled_names() -> Phrases:
             for spelling in spellings(name):
                 names.tags_for(spelling).setdefault("city", city)
         names.tags_for(city.name_zh + "市").setdefault("city", city)
+    for region in all_regions():
+        for name in (region.name_en, region.name_zh, f"{region.name_zh}省", *region.aliases):
+            names.tags_for(name)["region"] = region
     return names.share_tags()
 
 
@@ -100,6 +111,11 @@ def _is_written_as_name(tokens: list[Token], index: int) -> bool:
     return before.has("to from wh and") and (token.typed[0].isupper() or not token.has("praise arrange"))
 
 
+def _names_a_street(text: str, city: Token) -> bool:
+    """洛阳桥 and "Oxford Street" are not in the cities that they are named after."""
+    return bool(_STREET.match(text, city.end))
+
+
 def _settle_place(token: Token, cities: list[City], context: Context, *, anywhere: bool) -> None:
     """Several cities have a Drum Tower: the one meant is in the city named, or else the city under discussion."""
     places = [token["own_place"]] if token.has("own_place") else []
@@ -125,7 +141,8 @@ def _join_typos(text: str, tokens: list[Token], context: Context) -> list[Token]
         typed = text[tokens[start].start : tokens[end - 1].end]
         before, after = tokens[max(0, start - 3) : start], tokens[end : end + 3]
         answers = context.awaiting == "city" and all(t.is_idle or t.has("to go want self") for t in before + after)
-        stands_as_city = answers or (has_cue and _stands_as_city(typed, before, after))
+        is_landmark = (context.city or context.home) and any(word.has("near") for word in (*before[-1:], *after[:1]))
+        stands_as_city = not is_landmark and (answers or (has_cue and _stands_as_city(typed, before, after)))
         tags = _close_name(
             typed,
             context,

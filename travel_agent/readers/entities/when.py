@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from travel_agent.language.lexicon import value_of
 from travel_agent.language.numerals import parse_number, parse_whole
 from travel_agent.language.scanner import Token
-from travel_agent.places.hours import holidays_of
+from travel_agent.places.calendars import holidays_of
 
 Groups = dict[str, str]
 _SATURDAY = 5

@@ -32,6 +32,10 @@ def mark_children(clause: Clause) -> None:
     """In "our 6-year-old", the age is all that names the child."""
     for token in clause.find("age"):
         is_noun = clause.follows(token, "my has with", skip="article self") and "decade" not in token["age"]
+        is_noun |= any(word.text == "the" for word in clause.before(token)[-1:]) and "decade" not in token["age"]
+        is_noun |= (
+            token is clause.tokens[0] and clause.precedes(token, "of") and clause.has("fear allergy diet")
+        )  # 9岁的…
         is_noun &= not clause.precedes(token, "role person") and not clause.follows(token, "role", skip="has")
         if is_noun and _read_age(clause, token).years < _GROWN_UP:
             token.tags = {**token.tags, "role": "child"}

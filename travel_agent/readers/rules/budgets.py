@@ -65,10 +65,13 @@ def _merge(first: Amount, second: Amount) -> Amount:
 def _make_budget(recorder: Recorder, clause: Clause, amount: Amount, held: Budget | None) -> Budget:
     """`held` is the budget so far. Its currency carries over, and on a change so does its reach."""
     sentence = filter(None, (clause.previous, clause.following, clause.budget_topic))
-    near = [clause, *(other for other in sentence if other.has("budget whole_trip include") or other.only(_RIDER))]
+    near = [
+        clause,
+        *(other for other in sentence if other.has("budget whole_trip include") or other.only(_RIDER, "it is not")),
+    ]
 
     def says(tags: str) -> bool:
-        return any(other.has(tags) for other in near)
+        return any(not other.follows(token, "not") for other in near for token in other.tokens if token.has(tags))
 
     base = held if held and not amount.currency and (says("change") or not says("budget fee")) else Budget()
     sizes = [

@@ -9,6 +9,8 @@ from travel_agent.readers.rules.clauses import Clause
 from travel_agent.readers.rules.cutting import split_clauses
 from travel_agent.readers.rules.feedback import read_feedback
 from travel_agent.readers.rules.findings import Findings
+from travel_agent.readers.rules.mistaken_person import read_mistaken_person
+from travel_agent.readers.rules.named_places import read_near, read_place_list
 from travel_agent.readers.rules.questions import read_facts
 from travel_agent.readers.rules.references import imply_place, mark_references, read_references
 from travel_agent.readers.rules.reminder_words import read_reminder, reminder_clauses
@@ -28,14 +30,18 @@ def find_in_message(text: str, context: Context, tokens: list[Token] | None = No
     clauses = split_clauses(text, tokens)
     for clause in clauses:
         mark_references(clause, context)
+    findings.clauses = clauses
+    if read_mistaken_person(clauses, context, findings):
+        return findings
     read_references(clauses, context, findings)
     reminding = reminder_clauses(clauses, context)
     if reminding:
-        findings.reminder = read_reminder(reminding, context)
+        findings.reminder = read_reminder(text, reminding, context)
     if rest := [clause for clause in clauses if clause not in reminding]:
         _read_request(rest, context, findings)
+        read_near(rest, findings)
+        read_place_list(text, tokens, context, findings)
     imply_place(clauses, context, findings)
-    findings.clauses = clauses
     return findings
 
 

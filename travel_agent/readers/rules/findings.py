@@ -9,11 +9,13 @@ from travel_agent.common.texts import Lang
 from travel_agent.memory.profile import Edit
 from travel_agent.places.hours import DayPart
 from travel_agent.places.place import City, Place
+from travel_agent.places.regions import Region
 from travel_agent.readers.rules.clauses import Clause
 
 Ask = Literal[
     "search", "weather", "plan", "destinations", "eat", "stay", "general", "recall", "undo", "forget", "forget_all",
     "private", "repeat", "stop", "resume", "correct", "yes", "no", "thanks", "greeting", "help", "vague",
+    "history", "unstored", "cities",
 ]  # fmt: skip
 
 
@@ -48,6 +50,9 @@ class ReminderWords:
     every: bool = False
     days_ahead: int | None = None  # Of the trip or the visit. `at` then gives only the time.
     keeps_day: bool = False  # A move that names only a time.
+    months_ahead: int = 0
+    zone: City | None = None  # Whose clock the time is on.
+    weekday_only: bool = False
     may_be_either: bool = False  # That time is said with no morning or evening.
 
 
@@ -57,6 +62,8 @@ class Findings:
     asks: set[Ask] = field(default_factory=set)
     legs: list[tuple[City, int | None]] = field(default_factory=list)
     origin: City | None = None
+    region: Region | None = None
+    near: str | None = None  # A neighbourhood or a hotel, as written.
     day: date | None = None
     part: DayPart | None = None
     needs_clock: bool = False
@@ -78,11 +85,13 @@ class Findings:
     seniors: int | None = None
     unknown_person: bool = False  # Something was said of a "she" who could not be told.
     about_someone_else: bool = False
+    mistaken: tuple[str, Edit] | None = None  # Whom the last facts were not about, and the person who was meant.
     unread: list[str] = field(default_factory=list)  # Clauses about the user that no rule could place.
 
     places: list[Place] = field(default_factory=list)
     points: bool = False  # At one place, whether or not that could be told.
     points_at_all: bool = False
+    lists_places: bool = False
     facts: list[str] = field(default_factory=list)
     feedback: Feedback | None = None
     turned_down: list[Place] = field(default_factory=list)  # Beside one that is accepted.

@@ -20,7 +20,8 @@ def read_habits(recorder: Recorder, clause: Clause) -> None:
 
 def _read_choice(recorder: Recorder, clause: Clause, token: Token, key: str) -> None:
     stance, value = stance_on(clause, token), token[key]
-    if is_about_an_event(clause, token, stance):
+    is_reason = clause.joiner is not None and clause.joiner.text in ("because", "因为") and clause.has_unknown
+    if is_about_an_event(clause, token, stance) or (is_reason and not clause.names_subject):
         return
     if stance.sign < 0 and value == "challenging":
         value = "easy"
@@ -39,8 +40,10 @@ def _read_choice(recorder: Recorder, clause: Clause, token: Token, key: str) -> 
     lasting = recorder.lasts(stance.clause) and (marked or is_plain)
     if lasting:
         clause.spent.add(token)
-    if lasting or (not token.has("date") and (not clause.has_unknown or recorder.requesting or recorder.context.city)):
-        recorder.write_for(stance.clause, key, value, lasting=lasting, quote=clause.text)
+        recorder.write_for(stance.clause, key, value, lasting=True, quote=clause.text)
+    elif not token.has("date") and (not clause.has_unknown or recorder.requesting or recorder.context.city):
+        for _ in stance.clause.subjects[:1]:  # The party moves together, whichever of them it is said of.
+            recorder.write(key, value, clause.text, lasting=False)
 
 
 def _read_need(recorder: Recorder, clause: Clause, token: Token) -> None:

@@ -5,34 +5,62 @@ from travel_agent.language.numerals import parse_whole
 from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import USER
 from travel_agent.readers.rules.clauses import Clause
+from travel_agent.readers.rules.heads import Heads, count_heads, number_before
 from travel_agent.readers.rules.scope import Recorder
 from travel_agent.readers.rules.stance import stance_on
 
 _COUNTED = ("all", "adults", "children", "seniors", "some")
-_PAIRS = ("parents", "grandparents")
 
 
 def read_party(recorder: Recorder, clauses: list[Clause]) -> None:
+    findings = recorder.findings
     spoken = [clause for clause in clauses if clause.is_stated or (recorder.searching and not clause.past)]
     found = [
         (clause, token) for clause in spoken for token in clause.find("party alone pair") if _counts(clause, token)
     ]
-    # "28 pupils and 4 teachers" add up; otherwise a later number corrects an earlier one.
-    parts = [(clause, token) for clause, token in found if "some" in token.tags.get("party", {})]
-    for clause, token in found:
-        size = _size_of(token)
-        if (clause, token) in parts:
-            is_beside_me = (
-                clause.follows(token, "with and")
-                and clause.has("self with")
-                and not (clause.following or clause).has("include")
-            )
-            size = sum(_size_of(part) for _, part in parts) + (is_beside_me and len(parts) == 1)
-        _write_size(recorder, clause, token, size)
-    if not found and recorder.requesting:
-        for clause in spoken:
-            if (size := _count_heads(recorder, clause)) > 1:
-                recorder.write("group_size", size, clause.text, lasting=False)
+    heads = count_heads(spoken, findings, ages_listed=len(recorder.people.listed))
+    totals = [(clause, token) for clause, token in found if "all" in token.tags.get("party", {"all": 0})]
+    if heads.is_list and heads.size > 1:  # "Just me and my wife" is not one person.
+        totals = [(clause, token) for clause, token in totals if not token.has("alone")]
+    for clause, token in totals:  # A later number corrects an earlier one.
+        _write_size(recorder, clause, token, _size_of(token) - _dropped_out(spoken))
+    if found and not totals and heads.size:
+        _write_size(recorder, *found[-1], heads.size)
+    elif not found and _is_whole_party(recorder, heads):
+        recorder.write("group_size", heads.size, heads.quote, lasting=False)
+    elif not found and (gone := _dropped_out(spoken)) and (held := recorder.context.wishes.find("group_size")):
+        recorder.write("group_size", max(held[0].value - gone, 1), spoken[0].text, lasting=False)
+    if found or _is_whole_party(recorder, heads):
+        _write_dependants(recorder, heads, found)
+
+
+def _is_whole_party(recorder: Recorder, heads: Heads) -> bool:
+    """ "With my mum" may only add her to the usual party."""
+    context = recorder.context
+    has_usual_size = bool(context.profile.find("group_size") or context.wishes.find("group_size"))
+    is_accompanied = bool(recorder.findings.coming) and (recorder.requesting or context.city) and not has_usual_size
+    return 1 < heads.size <= MAX_GROUP_SIZE and bool(heads.is_list or is_accompanied)
+
+
+def _dropped_out(clauses: list[Clause]) -> int:
+    return sum(number_before(clause, token) or 0 for clause in clauses for token in clause.find("drops_out"))
+
+
+def _write_dependants(recorder: Recorder, heads: Heads, found: list[tuple[Clause, Token]]) -> None:
+    findings, people = recorder.findings, recorder.people
+    lasting = any(edit.key == "group_size" for edit in findings.lasting)
+    if not (lasting or findings.alone):
+        named = [label for label in findings.people if people.known[label].role in heads.roles]
+        findings.coming += [
+            one for one in (*named, *people.listed) if one not in (*findings.coming, *findings.staying_home)
+        ]
+        for label in findings.coming if people.listed else ():
+            people.keep(label, heads.quote, lasting=people.is_kept(label))
+    findings.children = None if people.listed else heads.children or None  # Their ages then say who is a child.
+    findings.seniors = heads.seniors or None
+    for count, need in ((findings.children, "child_friendly"), (findings.seniors, "senior_friendly")):
+        if count and found:
+            recorder.write("special_requirements", need, found[-1][0].text, lasting=lasting)
 
 
 def _counts(clause: Clause, token: Token) -> bool:
@@ -56,42 +84,3 @@ def _write_size(recorder: Recorder, clause: Clause, token: Token, size: int) -> 
     lasting = recorder.lasts(clause) and bool(marked or recorder.follows_lasting(clause))
     recorder.write("group_size", size, clause.text, lasting=lasting)
     findings.alone = size == 1 and not lasting
-    findings.children = parse_whole(groups.get("children")) or findings.children
-    findings.seniors = parse_whole(groups.get("seniors")) or findings.seniors
-    for name, need in (("children", "child_friendly"), ("seniors", "senior_friendly")):
-        if name in groups:
-            recorder.write("special_requirements", need, clause.text, lasting=lasting)
-
-
-def _count_heads(recorder: Recorder, clause: Clause) -> int:
-    """0 unless the user lists themselves with others, each of a known number."""
-    tokens = [
-        *(clause.previous.tokens if clause.previous and clause.previous.only("self role and") else ()),
-        *clause.tokens,
-    ]
-    roles = [(index, token) for index, token in enumerate(tokens) if token.has("role")]
-    is_listed = clause.has("and") and any(token.has("self") and not token.has("my") for token in tokens)
-    is_accompanied = any(
-        clause.follows(token, "with", skip="self article amount count") for token in clause.find("role")
-    )
-    has_usual_size = bool(recorder.context.profile.find("group_size") or recorder.context.wishes.find("group_size"))
-    if (
-        not recorder.findings.coming
-        or clause.scope == "lasting"
-        or not (is_listed or (is_accompanied and not has_usual_size))
-    ):
-        return 0
-    heads = 1
-    for index, role in roles:
-        numbers = [
-            t.tags.get("count", {}).get("count") or t["amount"]["high"]
-            for t in tokens[max(0, index - 1) : index]
-            if t.has("count amount")
-        ]
-        is_open_ended = role["role"] in ("child", "family") or (
-            role.text.endswith(("s", "们")) and role["role"] not in _PAIRS
-        )
-        if is_open_ended and not (numbers or role.has("age")):
-            return 0
-        heads += parse_whole(numbers[0]) if numbers else 2 if role["role"] in _PAIRS else 1
-    return heads if heads <= MAX_GROUP_SIZE else 0

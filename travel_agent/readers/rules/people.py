@@ -1,13 +1,25 @@
 """Who each clause is about, who comes along, and how people are related. Nobody is ever guessed."""
 
 from dataclasses import dataclass, field
+from itertools import count
 
 from travel_agent.common.folding import fold_name
 from travel_agent.common.preferences import label as label_of
-from travel_agent.common.roles import ACQUAINTANCES, ADULTS, CHILD_UNDER, CHILDREN, MEMBERS, SENIOR_FROM, gender_of
+from travel_agent.common.roles import (
+    ACQUAINTANCES,
+    ADULTS,
+    CHILD_UNDER,
+    CHILDREN,
+    ELDERS,
+    MEMBERS,
+    SENIOR_FROM,
+    gender_of,
+)
+from travel_agent.common.texts import say
 from travel_agent.memory.profile import AGE, PERSON, RELATION, USER, Edit, Person
 from travel_agent.readers.context import Context
 from travel_agent.readers.rules.ages import Age, find_ages, is_afterthought, mark_children, owner_of_age
+from travel_agent.readers.rules.children import listed_ages, years_in
 from travel_agent.readers.rules.clauses import TASTE, Clause
 from travel_agent.readers.rules.findings import Findings
 from travel_agent.readers.rules.mentions import Mention, find_mentions, is_quoted
@@ -26,6 +38,8 @@ class People:
     known: dict[str, Person] = field(default_factory=dict)
     relations: list[dict[str, str]] = field(default_factory=list)
     recent: list[str] = field(default_factory=list)
+    ages: dict[str, int | None] = field(default_factory=dict)
+    listed: list[str] = field(default_factory=list)  # The children whose ages the message lists.
     _stored: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -33,9 +47,12 @@ class People:
         self.relations = self.context.wishes.relations() + self.context.profile.relations()
         self.recent = [label for label in self.context.recent_people if label in self.known]
         self._stored = set(self.context.profile.people())
+        entries = (*self.context.profile.entries, *self.context.wishes.entries)
+        self.ages = {entry.owner: entry.value for entry in entries if entry.key == AGE}
 
     def read(self, clause: Clause, last: Clause | None) -> None:
         mark_children(clause)
+        self._read_children(clause)
         mentions = find_mentions(clause)
         if self._read_identity(clause, mentions):
             return
@@ -64,6 +81,25 @@ class People:
             if relation["a"] == label and (relation["b"] == USER or relation["b"] in self._stored or not lasting):
                 edits.append(_relation_edit(relation, quote))
 
+    def _read_children(self, clause: Clause) -> None:
+        """They are kept for good, as a family does not change from trip to trip."""
+        if not (found := listed_ages(clause)) or clause.past or clause.has("others pronoun"):
+            return
+        role, labels = found[0].tags.get("role", "child"), list[str]()
+        for token in found[1]:
+            years, token.tags = years_in(token), {"filler": True}
+            free = [name for name, one in self.known.items() if one.role in CHILDREN and name not in labels]
+            fitting = [name for name in free if self.ages.get(name) == years] or [n for n in free if n not in self.ages]
+            numbered = (say(self.findings.lang, "agent.numbered_child", number=number) for number in count(1))
+            labels.append(
+                fitting[0] if fitting else self._relate(next(n for n in numbered if n not in self.known), role, USER)
+            )
+            self.ages[labels[-1]], lasting = years, not (clause.question or clause.guess)
+            self.keep(labels[-1], clause.text, lasting=lasting)
+            edits = self.findings.lasting if lasting else self.findings.wishes
+            edits.append(Edit(owner=labels[-1], key=AGE, value=years, quote=clause.text))
+        self.listed = labels
+
     def _without_speaker(
         self, clause: Clause, resolved: list[tuple[Mention, list[str]]]
     ) -> list[tuple[Mention, list[str]]]:
@@ -91,6 +127,9 @@ class People:
                 if mention.pronoun == "either" or self.known[label].gender in (None, mention.pronoun)
             ]
             return fitting if len(fitting) == 1 else []
+        elders = [label for label in self.findings.people if self.known[label].role in ELDERS]
+        if mention.last.has("senior") and elders:  # 带爸妈去，老人走不动
+            return elders
         if mention.role is None:
             return [self._named(mention.name or "")]
         anchors = self._resolve(mention.anchor) if mention.anchor else [USER]
@@ -102,6 +141,12 @@ class People:
             holders += [label for label, person in self.known.items() if person.role in roles and label not in holders]
         if mention.name:
             return [self._give_name(mention.name, holders, mention.role, anchors[0])]
+        if mention.last.has("age") and (years := years_in(mention.last)) is not None:
+            same_age = [label for label in holders if self.ages.get(label) == years]
+            holders = same_age or [label for label in holders if label not in self.ages]
+            if not holders and label_of(self.findings.lang, mention.role) in self.known:
+                name = say(self.findings.lang, "agent.numbered_child", number=len(self.ages) + 1)
+                return [self._relate(name, mention.role, USER)]
         if holders:
             return holders
         label = mention.typed if mention.anchor else label_of(self.findings.lang, mention.role)

@@ -1,5 +1,7 @@
 """The general rules' findings as commands. Each subject gives its own, and none of them is carried out here."""
 
+from dataclasses import replace
+
 from travel_agent.commands.vocabulary import steering, writes
 from travel_agent.commands.vocabulary.base import Command
 from travel_agent.commands.vocabulary.plan_edits import MarkSoldOut, Replan, SetMiddayRest, SwapStop
@@ -19,12 +21,32 @@ def propose(findings: Findings, context: Context, *, is_chat: bool = False) -> l
     asks, commands = findings.asks, _memory(findings)
     commands += [steering.Focus(people=tuple(findings.people))] if findings.people else []
     has_goal = bool(asks & set(_GOALS))
+    if findings.reason == "visited" and findings.places and not set(findings.places) & set(context.offer):
+        commands.append(steering.MarkVisited(places=tuple(findings.places)))
+        findings = replace(findings, places=[], feedback=None, reason=None, legs=findings.legs * has_goal)
+        if not has_goal:
+            return [*commands, steering.Talk(remark="noted")]
+    elif findings.reason == "visited" and findings.places and context.has_plan:
+        commands.append(steering.MarkVisited(places=tuple(findings.places)))
     if findings.reminder:
         commands += reminder_commands(findings.reminder, findings, context)
         if not has_goal:
             return commands
     if "resume" in asks and context.is_interrupted:
         return [*commands, steering.Resume()]
+    if "cities" in asks:
+        return [*commands, steering.Talk(remark="cities")]
+    if findings.region and "weather" in asks:
+        findings = replace(findings, legs=[(findings.region.cities_for(1)[0], None)])
+    elif (
+        findings.region
+        and "general" not in asks
+        and (asks & {"plan", "search", "destinations"} or findings.days or (not findings.has_purpose and not is_chat))
+    ):
+        focus = steering.Focus(origin=findings.origin, day=findings.day, days=findings.days)
+        return [*commands, focus, *_brief(findings, context, "plan"), steering.ProposeCities(region=findings.region)]
+    if "history" in asks:
+        return [*commands, steering.RecallSuggestions(city=findings.city, around=findings.day)]
     if "recall" in asks:
         return [*commands, steering.Recall()]
     if findings.unknown_person and not has_goal:
@@ -48,6 +70,8 @@ def _memory(findings: Findings) -> list[Command]:
         *([writes.Remember(edits=tuple(findings.lasting))] if findings.lasting else []),
         *([wishes] if wishes != writes.SetWishes() else []),
         *([writes.MakePrivate()] if "private" in findings.asks else []),
+        *([writes.MoveFacts(owner=findings.mistaken[0], to=findings.mistaken[1])] if findings.mistaken else []),
+        *([steering.Talk(remark="unstored")] if "unstored" in findings.asks else []),
     ]
 
 
@@ -190,13 +214,15 @@ def _implied_goal(findings: Findings, context: Context, *, is_chat: bool) -> Goa
     if goal == "plan" and findings.trip != TripWords():
         return "plan"
     # With no model to ask, a question about a city that the rules cannot place may well be about its sights.
-    is_about_sights = "vague" in asks and findings.city and not (context.has_model or is_chat)
+    is_placed = findings.city or (context.home and findings.day)
+    is_about_sights = "vague" in asks and is_placed and not (context.has_model or is_chat)
     if "general" in asks and not is_about_sights and not (findings.wishes or findings.lasting):
         return None
     narrows = findings.kinds or findings.part or findings.indoor is not None or (findings.leanings and context.city)
     if findings.feedback or narrows or findings.places:
         return "search"
-    if (findings.city or findings.day or findings.days or findings.count) and (goal or findings.city):
+    is_at_home = context.home and findings.day and "vague" in asks and not is_chat
+    if (findings.city or findings.day or findings.days or findings.count) and (goal or findings.city or is_at_home):
         return goal if goal and goal != "destinations" else "search"
     return None
 
@@ -209,7 +235,8 @@ def _pursue(goal: Goal, findings: Findings, context: Context) -> list[Command]:
     city, days = findings.city if context.has_plan else None, findings.days or findings.days_covered
     for topic in ("destinations", "weather", "eat", "stay"):
         if topic == goal or (topic in asks and goal != "destinations" and (topic, goal) != ("weather", "search")):
-            values = {"city": city, "day": findings.day, "days": days, "month": findings.month}
+            near = findings.near or (findings.places[0].id if findings.places else None)
+            values = {"near": near, "city": city, "day": findings.day, "days": days, "month": findings.month}
             commands.append(steering.AskAbout.model_validate({"topic": topic, "leads": topic == goal, **values}))
     return commands
 
@@ -228,7 +255,7 @@ def _plan(findings: Findings, context: Context) -> list[Command]:
     afresh = bool(findings.trip.anew or (likes and "plan" in findings.asks) or findings.leanings or findings.kinds)
     if context.has_plan and afresh and not (named or findings.days or findings.day or findings.places):
         return [Replan()]
-    if not (cities or context.city or findings.places):
+    if not (cities or context.city or context.home or findings.places):
         return [steering.Ask(kind="city", goal="plan")]
     names = tuple(city.name(findings.lang) for city in cities)
     # Its handler words the refusal of too many cities.
@@ -246,6 +273,7 @@ def _search(findings: Findings) -> steering.Search:
         indoor="either" if findings.indoor is None and fresh and findings.city else findings.indoor,
         part=findings.part or ("any" if fresh and (findings.city or findings.day) else None),
         count=findings.count,
+        near=findings.near,
         like=named if is_nearby else None,
         first=None if is_nearby or findings.feedback else named,
     )

@@ -1,7 +1,9 @@
 """A request about reminders as commands."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
+
+from dateutil.relativedelta import relativedelta
 
 from travel_agent.commands.vocabulary.base import Command
 from travel_agent.commands.vocabulary.queries import ListReminders
@@ -26,11 +28,16 @@ def reminder_commands(words: ReminderWords, findings: Findings, context: Context
         return _move(words, words.at, context, context.now)
     place = findings.places[0] if findings.places else None
     first_day = context.plan_days[0] if context.trip else context.stated_day
-    if words.at is None or (words.days_ahead and first_day is None):
+    if words.at is None or ((words.days_ahead or words.months_ahead) and first_day is None):
         return [Ask(kind="time")]
     at, text = words.at, words.text or say(findings.lang, "agent.a_reminder")
-    if words.days_ahead and first_day:
-        at = datetime.combine((_visit_day(place, context) or first_day) - timedelta(days=words.days_ahead), at.timetz())
+    if (words.days_ahead or words.months_ahead) and first_day:
+        lead = relativedelta(days=words.days_ahead or 0, months=words.months_ahead)
+        at = datetime.combine((_visit_day(place, context) or first_day) - lead, at.timetz())
+    elif words.weekday_only and context.has_plan and not words.repeat:
+        # That day of the trip. Booking and packing come before it, so those keep the coming one.
+        days = (day for day in context.plan_days if day.weekday() == at.weekday() and day >= at.date())
+        at = datetime.combine(next(days, at.date()), at.timetz())
     names = [fold_name(name) for name in (place.name_zh, place.name_en, *place.aliases) if name] if place else []
     reminder = SetReminder.model_construct(  # Its handler words the refusal of a text that is too long.
         text=f"{text} · {place.name(findings.lang)}"
@@ -42,6 +49,7 @@ def reminder_commands(words: ReminderWords, findings: Findings, context: Context
         place=place.id if place and words.needs_opening else None,
         checks_weather=words.checks_weather,
         until_trip=words.until_trip,
+        zone=words.zone,
     )
     return [Focus(places=(place,), referent=place), reminder] if place else [reminder]
 

@@ -1,18 +1,20 @@
 """Reads a request to set, list or cancel a reminder."""
 
-from datetime import datetime, time, timedelta
-from itertools import dropwhile, takewhile
+from datetime import datetime, time, timedelta, tzinfo
+from itertools import pairwise, takewhile
+from zoneinfo import ZoneInfo
 
+from travel_agent.language.numerals import parse_whole
 from travel_agent.language.scanner import Token
 from travel_agent.readers.context import Context
 from travel_agent.readers.entities.when import count_days, resolve_clock, resolve_day, resolve_offset
 from travel_agent.readers.rules.clauses import TASTE, Clause
 from travel_agent.readers.rules.findings import ReminderWords
 from travel_agent.readers.rules.references import position_of
+from travel_agent.readers.rules.reminder_parts import split_reminder
 
 _USUAL_TIME = time(9)
 _TIMES = "date clock repeats"
-_ASKING = "contact stop no self you aux request article want change cancel it these count habit everything ordinal with"
 
 
 def reminder_clauses(clauses: list[Clause], context: Context) -> list[Clause]:
@@ -26,8 +28,8 @@ def reminder_clauses(clauses: list[Clause], context: Context) -> list[Clause]:
     ]
 
 
-def read_reminder(clauses: list[Clause], context: Context) -> ReminderWords:
-    days_ahead, lead = next(filter(None, map(_lead_time, clauses)), (None, []))
+def read_reminder(text: str, clauses: list[Clause], context: Context) -> ReminderWords:
+    days_ahead, months_ahead, lead = next(filter(None, map(_lead_time, clauses)), (None, 0, []))
     tokens = [token for clause in clauses for token in clause.tokens if token not in lead]
     own = next((clause for clause in clauses if clause.has("remind")), clauses[0])
     verb = next(iter(own.find("remind")), None)
@@ -38,11 +40,15 @@ def read_reminder(clauses: list[Clause], context: Context) -> ReminderWords:
     )
     if verb and not timed and _is_unwanted(own, verb):
         named = own.after(verb) if own.precedes(verb, "to self") else []
-        return ReminderWords("cancel", _subject([verb, *named]), every=own.has("everything these"))
+        return ReminderWords(
+            "cancel", _words_of(text, split_reminder([verb, *named]).subject), every=own.has("everything these")
+        )
     if is_cancel or (context.awaiting == "reminder" and verb is None):
         index = next((position_of(token["ordinal"], 0) for token in own.find("ordinal")), None)
         named = [token for token in own.tokens if not token.has("cancel it") or token is verb]
-        return ReminderWords("cancel", _subject(named), index=index, every=own.has("everything these"))
+        return ReminderWords(
+            "cancel", _words_of(text, split_reminder(named).subject), index=index, every=own.has("everything these")
+        )
     if verb and not timed and own.has("list wh") and ("reminder" in verb.text or not own.precedes(verb, "self")):
         return ReminderWords("list")
     if context.topic == "reminder" and timed and own.has("change instead move"):
@@ -57,12 +63,19 @@ def read_reminder(clauses: list[Clause], context: Context) -> ReminderWords:
     )
     ends = [resolve_day(token["date"], context.now) for token in tokens[until:] if token.has("date")]
     before_end = tokens if verb in tokens[until:] else tokens[:until]
+    last_day = [token for token in tokens[until:] if token.has("date")][:1]
+    when, subject, zone = split_reminder([token for token in before_end if token not in last_day], is_timed=bool(lead))
+    zone = context.city if zone is True else zone
+    now = context.now
+    at = _instant(when, now, ZoneInfo(zone.timezone) if zone and zone.timezone else None) if when or lead else None
     return ReminderWords(
         "add",
-        _subject(before_end),
-        at=_instant([t for t in before_end if not (ends and t in tokens[until:] and t.has("date"))], context.now)
-        if timed
-        else None,
+        _words_of(text, subject),
+        at=at,
+        zone=zone if zone and zone.timezone else None,
+        months_ahead=months_ahead,
+        weekday_only=any(token.tags.get("date", {}).keys() == {"weekday"} for token in when)
+        and not any(token.has("fee booked general") or token.tags.get("fact") == "booking" for token in subject),
         repeat="weekly" if weekly else repeats[0] if repeats else None,
         until=ends[0] if ends else None,
         until_trip=until < len(tokens) and not ends,
@@ -73,16 +86,17 @@ def read_reminder(clauses: list[Clause], context: Context) -> ReminderWords:
     )
 
 
-def _lead_time(clause: Clause) -> tuple[int, list[Token]] | None:
-    """ "A week before the trip", 出发前三天: the days, and the words that say so."""
-    for token in clause.find("eve days"):
+def _lead_time(clause: Clause) -> tuple[int | None, int, list[Token]] | None:
+    """ "A week before the trip", 出发前三天: the days, the months, and the words that say so."""
+    for token in clause.find("eve days months"):
         earlier, later = clause.before(token)[-1:], clause.after(token)
         cues = [word for word in (*earlier, *later[:1]) if word.has("ahead")]
         if token.has("eve") or cues:
             after = clause.after(max([token, *cues], key=lambda word: word.start))
             event = list(takewhile(lambda word: word.text in ("the", "my", "our") or word.has("journey"), after))
             article = [word for word in earlier if word.text == "the"]
-            return 1 if token.has("eve") else count_days(token["days"]), [token, *cues, *article, *event]
+            days = 1 if token.has("eve") else count_days(token["days"]) if token.has("days") else None
+            return days, 0 if days else parse_whole(token["months"]["count"]), [token, *cues, *article, *event]
     return None
 
 
@@ -122,7 +136,7 @@ def _is_unwanted(clause: Clause, reminder: Token) -> bool:
     )
 
 
-def _instant(tokens: list[Token], now: datetime | None) -> datetime | None:
+def _instant(tokens: list[Token], now: datetime | None, zone: tzinfo | None = None) -> datetime | None:
     if now is None:
         return None
     # In "remind me tomorrow to book for Friday", the first day is the reminder's.
@@ -136,7 +150,7 @@ def _instant(tokens: list[Token], now: datetime | None) -> datetime | None:
     day = resolve_day(day_token["date"], now) if day_token else now.date()
     if day is None:
         return None
-    at = datetime.combine(day, clock, now.tzinfo)
+    at = datetime.combine(day, clock, zone or now.tzinfo)
     is_still_to_come = at <= now < at + timedelta(hours=12) and not any(token.has("repeats") for token in tokens)
     if unsure and (clock.hour < 7 or is_still_to_come):
         at += timedelta(hours=12)
@@ -145,23 +159,12 @@ def _instant(tokens: list[Token], now: datetime | None) -> datetime | None:
     return at + timedelta(days=7) if day_token["date"].keys() <= {"weekday", "every"} else at
 
 
-def _subject(tokens: list[Token]) -> str:
-    """The user's own words, without the asking and the time."""
-    first_day = next((token for token in tokens if token.has("date")), None)
-    verb = next((index for index, token in enumerate(tokens) if token.has("remind")), -1)
-    lead, rest = (
-        [token for token in part if not (token.has("remind clock repeats until") or token is first_day)]
-        for part in (tokens[: max(verb, 0)], tokens[verb + 1 :])
-    )
-    rest = list(
-        dropwhile(lambda token: token.has("object") or token.text in ("我", "我们", "一下", "for", "on", "at"), rest)
-    )
-    rest = rest[1:] if rest and rest[0].text in ("to", "that", "about", "of") else rest
-    kept = [*(token for token in lead if not (token.is_idle or token.has(_ASKING))), *rest]
-    while kept and (kept[-1].has("cancel") or kept[-1].text in ("on", "at", "please", "的", "吧", "了")):
-        kept.pop()
-    gaps = (
-        " " if index and token.start > kept[index - 1].end and token.text.isascii() else ""
-        for index, token in enumerate(kept)
-    )
-    return "".join(gap + token.typed for gap, token in zip(gaps, kept, strict=True))
+def _words_of(text: str, tokens: list[Token]) -> str:
+    """As typed. Where the asking or the time was taken out of the middle, the two sides are joined."""
+    pieces = [token.typed for token in tokens[:1]]
+    for last, token in pairwise(tokens):
+        gap = text[last.start + len(text[last.start : last.end].rstrip()) : token.start]
+        is_cut = any(map(str.isalnum, gap))
+        pieces.append((" " * token.text.isascii() if is_cut else gap) + token.typed)
+    words = "".join(pieces)
+    return words + ")" * (words.count("(") > words.count(")")) + "）" * (words.count("（") > words.count("）"))

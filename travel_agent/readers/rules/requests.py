@@ -26,6 +26,7 @@ def read_asks(clauses: list[Clause], findings: Findings) -> None:
             "correct": clause.has("instead")
             or (clause.has("no") and clause.only("no") and clause.following is not None),
             "help": clause.has("help"),
+            "cities": clause.has("destinations") and clause.has("you covers") and clause.has("covers"),
         }
         for topic in _TOPICS:
             is_asked = asking or clause.has("request") or clause.only(topic, "city to")

@@ -3,10 +3,11 @@
 from travel_agent.memory.profile import PERSON, USER
 from travel_agent.readers.context import Context
 from travel_agent.readers.rules.budgets import read_budget
-from travel_agent.readers.rules.clauses import TASTE, Clause
+from travel_agent.readers.rules.clauses import TARGETS, TASTE, Clause
 from travel_agent.readers.rules.findings import Findings
 from travel_agent.readers.rules.forgetting import is_forgetting, read_forgetting
 from travel_agent.readers.rules.habits import read_habits
+from travel_agent.readers.rules.home import read_home
 from travel_agent.readers.rules.party import read_party
 from travel_agent.readers.rules.people import People
 from travel_agent.readers.rules.scope import Recorder
@@ -23,7 +24,9 @@ def read_statements(clauses: list[Clause], context: Context, findings: Findings)
     recorder = Recorder(context, findings, People(context, findings), searching, requesting)
     spoken: list[Clause] = []
     for clause in clauses:
-        if is_forgetting(clause):
+        if _asks_not_to_store(clause, clauses):
+            findings.asks.add("unstored")
+        elif is_forgetting(clause):
             aside = Findings(findings.lang)
             People(context, aside).read(clause, None)
             read_forgetting(clause, aside.people, context, findings)
@@ -44,8 +47,11 @@ def read_statements(clauses: list[Clause], context: Context, findings: Findings)
     if requesting:
         _bring_those_spoken_for(clauses, findings)
     read_party(recorder, spoken)
+    read_home(spoken, context, findings)
+    if "unstored" in findings.asks:
+        leave_unstored(findings)
     if any(_asks_for_privacy(clause) for clause in clauses):
-        _mark_private(findings)
+        mark_private(findings)
 
 
 def _narrows(clauses: list[Clause]) -> bool:
@@ -86,12 +92,27 @@ def _bring_those_spoken_for(clauses: list[Clause], findings: Findings) -> None:
 def _asks_for_privacy(clause: Clause) -> bool:
     """Not "a private room" or "a secret garden"."""
     return any(not clause.follows(token, "article") for token in clause.find("private")) and not clause.has(
-        "sight stay"
+        "sight stay city"
     )
 
 
-def _mark_private(findings: Findings) -> None:
+def _asks_not_to_store(clause: Clause, clauses: list[Clause]) -> bool:
+    """ "Don't remember this", of something beside it. With a topic of its own it asks to forget that."""
+    has_topic = clause.has(TARGETS, "budget rules_out diet condition party key role person")
+    goes_on = any(token.has("but") or token.text == ":" for token in clause.tokens)
+    confesses = any(clause.follows(token, "self") for token in clause.find("unstored"))
+    return clause.has("unstored") and not confesses and (goes_on or (len(clauses) > 1 and not has_topic))
+
+
+def leave_unstored(findings: Findings) -> None:
+    """What was said still holds for this conversation."""
+    findings.asks -= {"undo", "forget", "forget_all"}
+    findings.asks.add("unstored")
+    findings.wishes = [edit for edit in (*findings.lasting, *findings.wishes) if not edit.remove]
+    findings.lasting, findings.unread = [], []
+
+
+def mark_private(findings: Findings) -> None:
     findings.lasting = [edit.replace(private=edit.key != PERSON) for edit in findings.lasting]
     findings.wishes = [edit.replace(private=edit.key != PERSON) for edit in findings.wishes]
-    if not findings.lasting:
-        findings.asks.add("private")
+    findings.asks = findings.asks - {"private"} if findings.lasting else findings.asks | {"private"}

@@ -2,6 +2,9 @@
 
 from itertools import takewhile
 
+from travel_agent.common.folding import fold_text
+from travel_agent.common.texts import say
+from travel_agent.language.notes import meaning_of, things_named
 from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import USER
 from travel_agent.readers.rules.clauses import TASTE, Clause
@@ -65,6 +68,8 @@ def _echo_last_message(recorder: Recorder, clause: Clause) -> None:
 def read_notes(recorder: Recorder, clause: Clause) -> None:
     if not clause.is_stated and not (clause.searches and clause.has("diet")):
         return
+    if _read_ending(recorder, clause):
+        return
     topics = clause.find("trait note ingredient")
     has_condition = any(not clause.negates(token) for token in clause.find(_CONDITIONS))
     fears = any(not clause.negates(token) and not clause.precedes(token, "self it") for token in clause.find("fear"))
@@ -82,6 +87,22 @@ def read_notes(recorder: Recorder, clause: Clause) -> None:
         or any(_is_opinion(clause, topic) for topic in topics)
     ):
         write_note(recorder, clause)
+
+
+def _read_ending(recorder: Recorder, clause: Clause) -> bool:
+    """ "I'm not vegetarian any more", 我不晕船了."""
+    words = clause.find(_CONDITIONS, "fear")
+    if not words or not all(clause.follows(word, "not", skip="article has is habit") for word in words):
+        return False
+    named, is_allergy = things_named(clause.tokens), clause.has("allergy")
+    for owner in clause.subjects:
+        for entry in recorder.context.profile.find("notes", owner):
+            meaning = meaning_of(entry.value)
+            is_named = any(word.has("condition") and word.text in fold_text(entry.value) for word in words)
+            if is_named or (named and (meaning.against, meaning.is_allergy) == (named, is_allergy)):
+                lasting = not clause.this_time
+                recorder.write("notes", entry.value, clause.text, lasting=lasting, remove=True, owner=owner)
+    return True
 
 
 def write_note(recorder: Recorder, clause: Clause) -> None:
@@ -120,14 +141,17 @@ def _read_kind(recorder: Recorder, clause: Clause, token: Token) -> None:
             recorder.write_for(source, "avoided_types", kind, lasting=source.scope != "trip", remove=True)
     elif is_about_an_event(clause, token, stance):
         return
-    elif _is_qualified(clause, token, stance):
-        if source.is_stated:
+    elif _is_qualified(clause, token, stance) or (token.has("trait") and stance.sign < 0):
+        if source.is_stated and not (token.has("trait") and _is_opinion(clause, token)):
             write_note(recorder, source)
     elif _is_taste(clause, token, stance):
         if source.is_stated and clause.is_stated:
             recorder.write_for(source, _key(stance.sign), kind, lasting=source.scope == "lasting", quote=quote)
             is_wanted_now = source.scope == "trip" and stance.sign > 0 and USER in source.subjects
-            recorder.findings.kinds += [kind] * is_wanted_now
+            recorder.findings.kinds += _kinds_of(token) * is_wanted_now
+            if token.has("trait") and source.scope == "lasting":
+                note = say(recorder.findings.lang, "agent.likes_kind", kind=token.typed)
+                recorder.write_for(source, "notes", note, lasting=True, quote=quote)
     elif stance.sign < 0:
         is_rule = recorder.follows_lasting(clause) or (clause.names_subject and not recorder.context.city)
         if is_rule and recorder.lasts(clause) and not (recorder.requesting or clause.has("want has needs")):
@@ -137,7 +161,11 @@ def _read_kind(recorder: Recorder, clause: Clause, token: Token) -> None:
     elif _wins_comparison(clause, token) and not recorder.requesting:
         recorder.write_for(clause, "attraction_types", kind, lasting=True)
     elif not clause.is_report and (recorder.searching or source.scope == "trip" or _is_bare_wish(recorder, source)):
-        recorder.findings.kinds.append(kind)
+        recorder.findings.kinds += _kinds_of(token)
+
+
+def _kinds_of(token: Token) -> list[str]:
+    return [token["category"], *([token["trait"]] if token.has("trait") else [])]
 
 
 def _is_bare_wish(recorder: Recorder, clause: Clause) -> bool:

@@ -24,6 +24,11 @@ _LONGEST_STAY = 90
 def read_where(clauses: list[Clause], context: Context, findings: Findings) -> None:
     destinations = _find_destinations(clauses, context, findings)
     cities = list({token["city"].key: token["city"] for _, token in destinations}.values())
+    regions = [
+        t for c in clauses if not c.past for t in c.find("region") if not (_is_origin(c, t) or _is_dropped(c, t))
+    ]
+    if regions and all(token.has("region") for _, token in destinations):
+        findings.region, destinations, cities = regions[-1]["region"], [], []
     lengths = _find_lengths(clauses)
     if len(lengths) == 1 and any(clause.has("each") and clause.has("days") for clause in clauses):
         lengths *= len(cities) or 1
@@ -44,7 +49,9 @@ def read_where(clauses: list[Clause], context: Context, findings: Findings) -> N
     if "plan" in findings.asks:
         findings.legs = [(city, lengths[index] if is_split else None) for index, city in enumerate(cities)]
         return
-    forecast_for = [t for c in clauses if c.has("weather") for t in c.find("city") if not _is_dropped(c, t)]
+    forecast_for = [
+        t for c in clauses if c.has("weather") for t in c.find("city") if not (_is_dropped(c, t) or t.has("region"))
+    ]
     searched = [token for clause, token in destinations if clause.searches and "correct" not in findings.asks]
     chosen = (forecast_for if "weather" in findings.asks else []) or searched or [token for _, token in destinations]
     if chosen:

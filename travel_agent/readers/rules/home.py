@@ -1,0 +1,32 @@
+"""Where the user lives."""
+
+from travel_agent.memory.profile import USER, Edit
+from travel_agent.places.place import City
+from travel_agent.readers.context import Context
+from travel_agent.readers.rules.clauses import Clause
+from travel_agent.readers.rules.findings import Findings
+
+
+def read_home(clauses: list[Clause], context: Context, findings: Findings) -> None:
+    """住在 is also where one sleeps on a trip."""
+    visiting = {day.city.key for day in context.trip.days} if context.trip and context.has_plan else set()
+    for clause in clauses:
+        is_passing = (
+            clause.this_time
+            or clause.has("not want stay days sleeps")
+            or (clause.has("date") and not clause.has("now"))
+        )
+        if not clause.is_stated or clause.subjects != [USER] or is_passing:
+            continue
+        for token in clause.find("city"):
+            if clause.follows(token, "resides", skip="to is now") and token["city"].key not in visiting:
+                set_home(findings, token["city"], clause.text)
+
+
+def set_home(findings: Findings, city: City, quote: str) -> None:
+    """Naming one's home asks for no search of it."""
+    findings.lasting.append(Edit(key="home_city", value=city.name("en"), quote=quote))
+    findings.unread = [text for text in findings.unread if text not in quote]
+    findings.origin = city
+    if not findings.asks & {"search", "plan", "weather", "eat", "stay"}:
+        findings.legs = []
