@@ -54,6 +54,7 @@ DARK = Colors(
     fill="#1a8075", fill_hover="#166f66", on_fill="#ffffff", warning="#edc475", warning_soft="#382f1b",
     danger="#f29088", success="#83cf93",
 )  # fmt: skip
+_DAY_COLORS = ("#14796f", "#c2531b", "#4763cf", "#a63e8f", "#5d7f1c", "#b3343f", "#1b7aa6", "#87622c")
 
 
 def is_dark() -> bool:
@@ -63,6 +64,11 @@ def is_dark() -> bool:
 def colors() -> Colors:
     """The present scheme. Ask at each paint, since it can change at any time."""
     return DARK if is_dark() else LIGHT
+
+
+def day_color(index: int) -> QColor:
+    """Dark enough for white figures, in both schemes."""
+    return QColor(_DAY_COLORS[index % len(_DAY_COLORS)])
 
 
 def set_role(widget: QWidget, role: str) -> None:

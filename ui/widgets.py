@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QRect, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QHelpEvent, QResizeEvent, QTextCharFormat, QTextCursor, QTextDocument
@@ -27,6 +28,7 @@ from .theme import set_role
 
 _ICON_COLORS = {"primary": "on_fill", "danger": "danger", "link": "accent"}
 _GAP_AFTER_LIST = 14
+W = TypeVar("W", bound=QWidget)
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = True, selectable: bool = True) -> QLabel:
@@ -40,6 +42,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = True, selectable: bool
     if selectable:
         made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
+
+
+def named(widget: W, name: str) -> W:
+    """As a screen reader calls it."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def frame(role: str) -> QFrame:

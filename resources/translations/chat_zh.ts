@@ -171,6 +171,10 @@
         <translation>想法</translation>
     </message>
     <message>
+        <source>Details</source>
+        <translation>详情</translation>
+    </message>
+    <message>
         <source>Go</source>
         <translation>想去</translation>
     </message>
@@ -240,10 +244,25 @@
     </message>
 </context>
 <context>
+    <name>PlanCardView</name>
+    <message>
+        <source>Change the details…</source>
+        <translation>修改条件…</translation>
+    </message>
+    <message>
+        <source>Open the plan</source>
+        <translation>打开行程</translation>
+    </message>
+</context>
+<context>
     <name>Presenter</name>
     <message>
         <source>Stopped</source>
         <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Changed in the trip</source>
+        <translation>行程已改动</translation>
     </message>
     <message>
         <source>Waiting for a detail</source>
@@ -273,6 +292,10 @@
         <source>Reminder</source>
         <translation>提醒</translation>
     </message>
+    <message>
+        <source>Save the corrected booking</source>
+        <translation>保存更正后的预订</translation>
+    </message>
 </context>
 <context>
     <name>ProposalView</name>
@@ -283,6 +306,10 @@
     <message>
         <source>No</source>
         <translation>不是</translation>
+    </message>
+    <message>
+        <source>Correct…</source>
+        <translation>更正…</translation>
     </message>
     <message>
         <source>Or did you mean:</source>

@@ -20,6 +20,14 @@
         <translation>华氏度（°F）</translation>
     </message>
     <message>
+        <source>Kilometres</source>
+        <translation>公里</translation>
+    </message>
+    <message>
+        <source>Miles</source>
+        <translation>英里</translation>
+    </message>
+    <message>
         <source>Let no request leave this computer</source>
         <translation>不向本机以外发送任何请求</translation>
     </message>
@@ -38,6 +46,10 @@
     <message>
         <source>Temperature</source>
         <translation>温度</translation>
+    </message>
+    <message>
+        <source>Distances</source>
+        <translation>距离单位</translation>
     </message>
     <message>
         <source>Offline</source>
@@ -95,8 +107,8 @@
         <translation>导入</translation>
     </message>
     <message>
-        <source>Add your own places from a CSV or JSON file. Only a name column is needed; type, price, opening hours, address and coordinates are read too, in English or Chinese.</source>
-        <translation>从 CSV 或 JSON 文件添加你自己的地点。只需有“名称”一列；类型、门票、开放时间、地址和坐标也能识别，中英文均可。</translation>
+        <source>Add your own places from Google Takeout, My Maps, KML, GPX, Excel, CSV or JSON. Only names are needed; type, price, hours, address and position are read too.</source>
+        <translation>从 Google Takeout、我的地图、KML、GPX、Excel、CSV 或 JSON 添加你自己的地点。只需要名称；类型、价格、开放时间、地址和位置也会读取。</translation>
     </message>
     <message>
         <source>Choose…</source>
@@ -160,6 +172,49 @@
     <message>
         <source>No key is set.</source>
         <translation>未设置密钥。</translation>
+    </message>
+</context>
+<context>
+    <name>MapsPage</name>
+    <message>
+        <source>Load map tiles</source>
+        <translation>加载地图底图</translation>
+    </message>
+    <message>
+        <source>Load photos from Wikimedia</source>
+        <translation>从维基媒体加载照片</translation>
+    </message>
+    <message>
+        <source>Tianditu key</source>
+        <translation>天地图密钥</translation>
+    </message>
+    <message>
+        <source>Your email or web address (optional)</source>
+        <translation>你的邮箱或网址（选填）</translation>
+    </message>
+    <message>
+        <source>Map</source>
+        <translation>地图</translation>
+    </message>
+    <message>
+        <source>Tile address</source>
+        <translation>底图地址</translation>
+    </message>
+    <message>
+        <source>For maps of mainland China, where OpenStreetMap may be blocked. Ask for a server key.</source>
+        <translation>用于中国大陆的地图，那里可能无法访问 OpenStreetMap。请申请“服务端”密钥。</translation>
+    </message>
+    <message>
+        <source>Photos</source>
+        <translation>照片</translation>
+    </message>
+    <message>
+        <source>Contact</source>
+        <translation>联系方式</translation>
+    </message>
+    <message>
+        <source>Sent to Wikimedia and the tile server. With one, Wikimedia allows more requests.</source>
+        <translation>会发给维基媒体和地图服务器。填写后，维基媒体允许更多请求。</translation>
     </message>
 </context>
 <context>
@@ -272,6 +327,46 @@
         <translation>城市的名称或坐标，用于获取相应页面。</translation>
     </message>
     <message>
+        <source>Wikidata</source>
+        <translation>维基数据</translation>
+    </message>
+    <message>
+        <source>The ids of a city&apos;s sights, to rank them by fame.</source>
+        <translation>某个城市景点的编号，用于按知名度排序。</translation>
+    </message>
+    <message>
+        <source>Photon</source>
+        <translation>Photon</translation>
+    </message>
+    <message>
+        <source>The name of a place that you typed, or a position to find food near.</source>
+        <translation>你输入的地点名称，或用于查找附近餐馆的位置。</translation>
+    </message>
+    <message>
+        <source>Frankfurter</source>
+        <translation>Frankfurter</translation>
+    </message>
+    <message>
+        <source>A request for the day&apos;s exchange rates, the same for everyone.</source>
+        <translation>查询当天汇率的请求，所有人都一样。</translation>
+    </message>
+    <message>
+        <source>OpenStreetMap or Tianditu</source>
+        <translation>OpenStreetMap 或天地图</translation>
+    </message>
+    <message>
+        <source>Which part of the map is in view.</source>
+        <translation>当前查看的地图范围。</translation>
+    </message>
+    <message>
+        <source>Wikipedia and Wikimedia Commons</source>
+        <translation>维基百科和维基共享资源</translation>
+    </message>
+    <message>
+        <source>The names of the public places on screen, for their photos.</source>
+        <translation>屏幕上公共地点的名称，用于获取照片。</translation>
+    </message>
+    <message>
         <source>Tavily, if you set a key</source>
         <translation>Tavily（设置密钥后）</translation>
     </message>
@@ -309,6 +404,10 @@
     <message>
         <source>Sources</source>
         <translation>数据来源</translation>
+    </message>
+    <message>
+        <source>Maps</source>
+        <translation>地图</translation>
     </message>
     <message>
         <source>General</source>

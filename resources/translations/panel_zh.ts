@@ -121,6 +121,13 @@
     </message>
 </context>
 <context>
+    <name>HomeField</name>
+    <message>
+        <source>City</source>
+        <translation>城市</translation>
+    </message>
+</context>
+<context>
     <name>LearnedPage</name>
     <message>
         <source>Learned tastes</source>
@@ -263,6 +270,14 @@ on this computer</source>
     <message>
         <source>Age</source>
         <translation>年龄</translation>
+    </message>
+    <message>
+        <source>Add</source>
+        <translation>添加</translation>
+    </message>
+    <message>
+        <source>Add a preference</source>
+        <translation>添加偏好</translation>
     </message>
 </context>
 <context>

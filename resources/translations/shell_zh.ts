@@ -76,6 +76,10 @@
         <translation>对话</translation>
     </message>
     <message>
+        <source>Show or hide the trip and its map</source>
+        <translation>显示或隐藏行程和地图</translation>
+    </message>
+    <message>
         <source>Trip</source>
         <translation>行程</translation>
     </message>
@@ -121,6 +125,10 @@
     <message>
         <source>New temporary chat</source>
         <translation>新建临时对话</translation>
+    </message>
+    <message>
+        <source>New trip…</source>
+        <translation>新行程…</translation>
     </message>
     <message>
         <source>New profile…</source>
@@ -179,6 +187,10 @@
         <translation>搜索对话</translation>
     </message>
     <message>
+        <source>Trip</source>
+        <translation>行程</translation>
+    </message>
+    <message>
         <source>Chat list</source>
         <translation>对话列表</translation>
     </message>
@@ -231,8 +243,59 @@
         <translation>内置指南由模型撰写，票价和开放时间仅供参考，出发前请再确认。</translation>
     </message>
     <message>
-        <source>Weather by Open-Meteo and wttr.in. Other places from Wikivoyage (CC BY-SA). Built with Qt.</source>
-        <translation>天气来自 Open-Meteo 和 wttr.in，其他地点来自维基导游（CC BY-SA）。界面基于 Qt。</translation>
+        <source>Weather by Open-Meteo and wttr.in. Other places from Wikivoyage (CC BY-SA) and OpenStreetMap (ODbL). Photos from Wikimedia Commons. Built with Qt.</source>
+        <translation>天气来自 Open-Meteo 和 wttr.in。其他地点来自维基导游（CC BY-SA）和 OpenStreetMap（ODbL）。照片来自维基共享资源。使用 Qt 构建。</translation>
+    </message>
+</context>
+<context>
+    <name>PlaceDetails</name>
+    <message>
+        <source>Wheelchair accessible</source>
+        <translation>轮椅可通行</translation>
+    </message>
+    <message>
+        <source>Not wheelchair accessible</source>
+        <translation>轮椅不便通行</translation>
+    </message>
+    <message>
+        <source>Why it suits</source>
+        <translation>推荐理由</translation>
+    </message>
+    <message>
+        <source>Hours</source>
+        <translation>开放时间</translation>
+    </message>
+    <message>
+        <source>Price</source>
+        <translation>价格</translation>
+    </message>
+    <message>
+        <source>Good to know</source>
+        <translation>注意事项</translation>
+    </message>
+    <message>
+        <source>Also called</source>
+        <translation>其他名称</translation>
+    </message>
+    <message>
+        <source>Address</source>
+        <translation>地址</translation>
+    </message>
+    <message>
+        <source>Unknown</source>
+        <translation>未知</translation>
+    </message>
+    <message>
+        <source>Access</source>
+        <translation>无障碍</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>Photo: {author}, {licence}</source>
+        <translation>摄影：{author}，{licence}</translation>
     </message>
 </context>
 <context>

@@ -1,7 +1,4 @@
-import cn2an
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from travel_agent.language.numerals import parse_number, rough_range
 
@@ -18,11 +15,6 @@ from travel_agent.language.numerals import parse_number, rough_range
 )  # fmt: skip
 def test_a_number_is_read_however_it_is_written(text, value):
     assert parse_number(text) == value
-
-
-@given(st.integers(0, 99_999_999) | st.builds(lambda a, b: a * 10**b, st.integers(1, 109), st.integers(0, 5)))
-def test_whatever_cn2an_writes_is_read_back(number):
-    assert parse_number(cn2an.an2cn(number)) == number
 
 
 def test_two_digits_in_a_row_are_a_rough_range():

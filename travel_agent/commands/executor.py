@@ -12,6 +12,7 @@ from travel_agent.commands.resolving import UnclearError
 from travel_agent.commands.vocabulary.base import Write
 from travel_agent.common.texts import Lang, RefusalError
 from travel_agent.memory.profile import Version
+from travel_agent.places.place import Place
 from travel_agent.replies.changes import plan_lines
 from travel_agent.task.services import Traveller
 from travel_agent.task.state import Party
@@ -37,13 +38,14 @@ def execute(
     conversation: int | None = None,
     party: Party | None = None,
     typed: str = "",
+    known: Sequence[Place] = (),
     entry_id: str = "",
     despite_doubts: bool = True,
 ) -> Stored:
     """For a click outside the chat, or the command line: sure of itself, so it is done or refused."""
     with traveller.documents.transaction():
         steps = [Holdings.of(traveller, trip_id, party)]
-        occasion = Occasion(traveller, now, lang, conversation, said=(typed,))
+        occasion = Occasion(traveller, now, lang, conversation, said=(typed,), known=tuple(known))
         try:
             for command in commands:
                 steps.append(work_out(command, steps[-1], occasion))

@@ -33,34 +33,39 @@ class Entry(Record):
         return self.view is False and self.party is None and not self.versions
 
 
+class _Place(Record):
+    """Of an entry, only where it stands."""
+
+    id: str
+    order: int
+
+
 class Journal:
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
 
     def get(self, entry_id: str) -> Entry | None:
-        stored = self._documents.get(_ENTRY, entry_id)
-        return Entry.model_validate(stored) if stored else None
+        return self._documents.record(_ENTRY, entry_id, Entry)
 
     def in_reach(self, conversation: int | None, trip_id: str | None) -> list[Entry]:
         """Newest first: the conversation's own, and what was done elsewhere to nothing but the trip in view.
 
         With no conversation it is all that was done to the trip, some of which only its own chat can undo.
         """
+        pieces = (f'"conversation":{conversation}', f'"trip_id":"{trip_id}"')
         entries = (
-            Entry.model_validate(stored)
-            for stored in self._documents.all(_ENTRY).values()
-            if (conversation and stored.get("conversation") == conversation)
-            or (trip_id and stored.get("trip_id") == trip_id)
+            one
+            for one in self._documents.records(_ENTRY, Entry, holding=pieces)
+            if (conversation and one.conversation == conversation) or (trip_id and one.trip_id == trip_id)
         )
         reached = (one for one in entries if conversation in (None, one.conversation) or one.is_of_trip_alone)
         return sorted(reached, key=lambda entry: -entry.order)
 
     def other_trip(self, entry: Entry) -> Trip | None:
-        stored = self._documents.get(_TRIP, entry.id)
-        return Trip.model_validate(stored) if stored else None
+        return self._documents.record(_TRIP, entry.id, Trip)
 
     def put(self, entry: Entry) -> None:
-        orders = {entry_id: stored["order"] for entry_id, stored in self._documents.all(_ENTRY).items()}
+        orders = {one.id: one.order for one in self._documents.records(_ENTRY, _Place)}
         entry = entry.replace(order=max(orders.values(), default=0) + 1)
         self._documents.put(_ENTRY, entry.id, entry.model_dump(mode="json", exclude_defaults=True))
         orders[entry.id] = entry.order
@@ -80,6 +85,6 @@ class Journal:
     def forget(self, is_gone: Callable[[Entry], bool]) -> None:
         """What is deleted must not live on in here."""
         with self._documents.transaction():
-            for entry in map(Entry.model_validate, self._documents.all(_ENTRY).values()):
+            for entry in self._documents.records(_ENTRY, Entry):
                 if is_gone(entry):
                     self.drop(entry.id)

@@ -2,13 +2,14 @@
 
 from datetime import date
 
+from babel.dates import format_date, get_month_names
+
 from travel_agent.common.texts import Lang, say
 
 
 def format_day(lang: Lang, day: date) -> str:
-    weekday = say(lang, "days.weekdays").split()[day.weekday()]
-    return say(lang, "days.day", weekday=weekday, month=format_month(lang, day.month), day=day.day)
+    return format_date(day, say(lang, "days.pattern"), locale=lang)
 
 
 def format_month(lang: Lang, month: int) -> str:
-    return say(lang, "days.months").split()[month - 1]
+    return str(get_month_names("abbreviated" if lang == "zh" else "wide", locale=lang)[month])

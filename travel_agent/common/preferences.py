@@ -82,7 +82,7 @@ KEYS = tuple(Preferences.model_fields)
 def label(lang: Lang, name: str) -> str:
     """The label of a key or of a value's id. Anything else is its own label."""
     labels = load_area("labels")
-    return labels[name][lang] if name in labels else name
+    return str(labels[name][lang] if name in labels else name)
 
 
 def find_choice(key: str, text: str) -> str | None:
@@ -95,7 +95,7 @@ def describe_value(lang: Lang, key: str, value: Any) -> str:
     if key == "budget":
         return describe_budget(lang, Budget.model_validate(value))
     if key == "group_size":
-        return say(lang, "preferences.one_person" if value == 1 else "preferences.people", count=value)
+        return say(lang, "preferences.people", count=value)
     if isinstance(value, list | tuple):
         return join_words(lang, (describe_value(lang, key, item) for item in value))
     return label(lang, value) if value in CHOICES.get(key, ()) else str(value)

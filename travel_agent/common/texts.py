@@ -11,17 +11,22 @@ LANGS: tuple[Lang, ...] = ("zh", "en")
 
 
 @cache
-def load_area(area: str) -> dict[str, dict[Lang, str]]:
+def load_area(area: str) -> dict[str, dict[Lang, str | dict[str, str]]]:
     import tomllib  # Late: the window shows without it.
 
     return tomllib.loads(resource_path("texts", f"{area}.toml").read_text(encoding="utf-8"))
 
 
 def say(lang: Lang, text_id: str, /, **values: object) -> str:
-    """Word `area.name`. A value may itself be a `Message`."""
+    """Word `area.name`. A value may itself be a `Message`, and `count` chooses among plural forms."""
     area, _, name = text_id.partition(".")
     worded = {key: value.render(lang) if isinstance(value, Message) else value for key, value in values.items()}
-    return load_area(area)[name][lang].format(**worded)
+    text = load_area(area)[name][lang]
+    if isinstance(text, dict):
+        from babel import Locale
+
+        text = text[Locale(lang).plural_form(float(str(values["count"])))]
+    return text.format(**worded)
 
 
 def join_words(lang: Lang, words: Iterable[str]) -> str:

@@ -6,16 +6,15 @@ asyncio's resolver, lets the program exit while a DNS look-up hangs.
 
 import asyncio
 import json
-import sys
+import logging
 import threading
 import time
 from collections.abc import Callable, Coroutine, Hashable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
-from urllib.parse import urlencode, urljoin, urlsplit
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from urllib.parse import urlencode
 
 from travel_agent.common.network import is_loopback, may_reach
 from travel_agent.common.texts import Message
@@ -31,13 +30,11 @@ Fault = Literal["offline", "timeout", "unreachable", "busy", "bad_key", "quota",
 CONNECT_SECONDS = 3.0
 MAX_REPLY_BYTES = 8 * 1024 * 1024
 _MAX_REDIRECTS = 3
-_REDIRECTS = (301, 302, 303, 307, 308)
-_STATUS_FAULTS: dict[int, Fault] = {401: "bad_key", 429: "busy", 432: "quota", 433: "quota", 503: "busy"}
+_STATUS_FAULTS: dict[int, Fault] = {401: "bad_key", 429: "busy", 503: "busy"}
 _REST_AFTER_TIMEOUT_SECONDS = 15
 _LONGEST_REST_SECONDS = 600
 
-# Wherever rich and click happen to be installed, httpx loads its own command line too: 6 MiB and 70 ms.
-sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs each address, and Amap's holds the key.
 
 
 class ServiceError(Exception):
@@ -53,21 +50,19 @@ class ServiceError(Exception):
         return Message(f"sources.{self.fault}")
 
 
-@dataclass(frozen=True, repr=False)
-class Request:
-    url: str
-    method: str = "GET"
-    headers: Mapping[str, str] = field(default_factory=dict)
-    body: bytes | None = None
+class Reply(NamedTuple):
+    body: bytes | None  # None when the server says that the caller's copy still holds.
+    headers: Mapping[str, str]
 
 
 class Web:
     """The line to one service. After a timeout or a `Retry-After` it fails at once for a while."""
 
-    def __init__(self, origin: str, *, offline: bool, seconds: float = 4.0) -> None:
+    def __init__(self, origin: str, *, offline: bool, seconds: float = 4.0, contact: str = "") -> None:
         self.origin = origin.rstrip("/")
+        self.seconds = seconds
         self._offline = offline
-        self._seconds = seconds
+        self._contact = contact
         self._resting_until = 0.0
         self._last_fault: Fault = "busy"
 
@@ -76,71 +71,68 @@ class Web:
         return may_reach(self.origin, offline=self._offline)
 
     async def get_json(self, path: str, **query: object) -> dict[str, Any]:
-        body = await self.send(Request(f"{self.origin}{path}?{urlencode(query)}"))
+        body = await self.get(f"{self.origin}{path}?{urlencode(query)}")
         return await in_background(lambda: _read_object(body))
 
-    async def send(self, request: Request) -> bytes:
-        """The body of a successful reply, or `ServiceError`."""
-        if not may_reach(request.url, offline=self._offline):
-            raise ServiceError("offline")
-        if time.monotonic() < self._resting_until:
-            raise ServiceError(self._last_fault)
+    async def get(self, url: str) -> bytes:
+        return (await self.fetch(url)).body or b""
+
+    async def fetch(self, url: str, *, etag: str = "") -> Reply:
+        """A successful reply, or `ServiceError`."""
         abandoned = threading.Event()
         try:
-            async with asyncio.timeout(self._seconds):
-                return await in_background(lambda: self._follow(request, abandoned))
+            return await self.run(lambda: self._exchange(url, etag, abandoned), url)
+        finally:
+            abandoned.set()
+
+    async def run(self, exchange: Callable[[], T], url: str = "") -> T:
+        """Under the same limits, an exchange that an SDK makes."""
+        self._guard(url or self.origin)
+        if time.monotonic() < self._resting_until:
+            raise ServiceError(self._last_fault)
+        try:
+            async with asyncio.timeout(self.seconds):
+                return await in_background(exchange)
         except TimeoutError:
             error = ServiceError("timeout", rest_seconds=_REST_AFTER_TIMEOUT_SECONDS)
         except ServiceError as refused:
             error = refused
-        finally:
-            abandoned.set()
         if error.rest_seconds:
             self._resting_until, self._last_fault = time.monotonic() + error.rest_seconds, error.fault
         raise error
 
-    def _follow(self, request: Request, abandoned: threading.Event) -> bytes:
+    def _guard(self, url: str) -> None:
+        if not may_reach(url, offline=self._offline):
+            raise ServiceError("offline")
+
+    def _exchange(self, url: str, etag: str, abandoned: threading.Event) -> Reply:
         import httpx
 
-        fault: Fault = "failed"
+        agent = f"travel-agent/{_version()} ({self._contact or 'desktop travel assistant'})"
+        headers = {"user-agent": agent, "accept-encoding": "gzip"} | ({"if-none-match": etag} if etag else {})
+        fault: Fault
         try:
-            for _ in range(_MAX_REDIRECTS + 1):
-                with self._open(request) as reply:
-                    # Only a GET is sent on: a POST carries a key in its headers.
-                    if reply.status_code not in _REDIRECTS or request.method != "GET":
-                        return _read_body(reply, abandoned)
-                    request = replace(request, url=urljoin(request.url, reply.headers.get("location", "")))
-                if not may_reach(request.url, offline=self._offline):
-                    raise ServiceError("offline")
+            client = httpx.Client(
+                verify=_system_certificates(),
+                trust_env=not is_loopback(url),
+                follow_redirects=True,
+                max_redirects=_MAX_REDIRECTS,
+                timeout=httpx.Timeout(self.seconds, connect=CONNECT_SECONDS),
+                event_hooks={"request": [lambda request: self._guard(str(request.url))]},
+            )
+            with client, client.stream("GET", url, headers=headers) as reply:
+                return Reply(None if etag and reply.status_code == 304 else _read_body(reply, abandoned), reply.headers)
         except httpx.TimeoutException:
             raise TimeoutError from None
         except httpx.DecodingError:
             fault = "unreadable"
+        except httpx.TooManyRedirects:
+            fault = "failed"
         except ServiceError:
             raise
         except Exception:  # A bad address or proxy raises errors of four libraries, and they quote the address.
             fault = "unreachable"
         raise ServiceError(fault)
-
-    @contextmanager
-    def _open(self, request: Request) -> Iterator["httpx.Response"]:
-        import httpx
-
-        outgoing = httpx.Request(
-            request.method,
-            request.url,
-            headers={**request.headers, "user-agent": _user_agent(), "accept-encoding": "gzip"},
-            content=request.body,
-            extensions={"timeout": httpx.Timeout(self._seconds, connect=CONNECT_SECONDS).as_dict()},
-        )
-        # A bare transport, because `httpx.Client` logs each address, and Amap's holds the key.
-        tls = _tls_context(with_roots=outgoing.url.scheme == "https")
-        with httpx.HTTPTransport(verify=tls, proxy=_proxy_for(request.url)) as transport:
-            reply = transport.handle_request(outgoing)
-            try:
-                yield reply
-            finally:
-                reply.close()
 
 
 class SharedWork(Generic[T]):
@@ -176,14 +168,6 @@ async def in_background(work: Callable[[], T]) -> T:
 
     threading.Thread(target=run, name="web", daemon=True).start()
     return await asyncio.wrap_future(future)
-
-
-def load_client() -> None:
-    """Does ahead of time the slow part of a first request, and sends nothing."""
-    import httpx
-
-    with suppress(OSError):  # Missing certificates are for the request to report.
-        httpx.HTTPTransport(verify=_tls_context(with_roots=True)).close()
 
 
 @contextmanager
@@ -225,32 +209,17 @@ def _read_object(body: bytes) -> dict[str, Any]:
     return document
 
 
-def _proxy_for(url: str) -> str | None:
-    from urllib.request import getproxies, proxy_bypass
-
-    parts = urlsplit(url)
-    if is_loopback(url) or proxy_bypass(parts.hostname or ""):
-        return None
-    proxies = getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy:
-        return None
-    # Desktop settings write `socks://`, which httpx does not know.
-    return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
-
-
 @cache
-def _tls_context(*, with_roots: bool) -> "ssl.SSLContext":
-    """Loading the root certificates is slow, and plain HTTP does without."""
+def _system_certificates() -> "ssl.SSLContext":
     import ssl
 
-    import httpx
+    import truststore
 
-    return httpx.create_ssl_context() if with_roots else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 @cache
-def _user_agent() -> str:
+def _version() -> str:
     from importlib.metadata import version
 
-    return f"travel-agent/{version('travel-agent')} (desktop travel assistant)"
+    return version("travel-agent")

@@ -4,8 +4,10 @@ from travel_agent.common.texts import join_sentences
 from travel_agent.dialogue.allergies import allergy_warning
 from travel_agent.language.scanner import scan
 from travel_agent.replies.draft import Wording
-from travel_agent.replies.events import Answer, Request
+from travel_agent.replies.events import Answer, PlanCard, Request
 from travel_agent.task.turn import Turn
+from travel_agent.trips import wording as plan_wording
+from travel_agent.trips.term_wording import describe_terms
 
 _FIRST = ("availability", "get_weather")
 
@@ -79,7 +81,8 @@ def make_answer(turn: Turn, *, stopped: bool) -> Answer:
         remembered=turn.reply.versions[-1] if turn.reply.versions else None,
         strategy=state.rejections.strategy,
         reflection=turn.reply.reflection,
-        trip_id=state.trip_id if turn.reply.shows_trip and not turn.traveller.temporary else None,
+        trip_id=state.trip_id if turn.reply.shows_trip else None,
+        plan_card=_plan_card(turn, reply),
         changes=tuple(turn.reply.changes),
         entry=turn.reply.entry,
         undid=turn.reply.undid,
@@ -89,6 +92,31 @@ def make_answer(turn: Turn, *, stopped: bool) -> Answer:
         notices=tuple(turn.reply.notices),
         explanation=tuple(turn.reply.explanation),
         model_calls=turn.agenda.model_calls,
+    )
+
+
+def _plan_card(turn: Turn, reply: str) -> PlanCard | None:
+    text, lang = turn.reply.plan_text, turn.lang
+    if not (text and text in reply and (trip := turn.trip)):
+        return None
+    days = (
+        (
+            plan_wording.day_heading(lang, trip, day),
+            " → ".join(stop.place.name(lang) for stop in day.stops)
+            or plan_wording.day_notes(lang, day, trip.request)[0],
+        )
+        for day in trip.days
+    )
+    return PlanCard(
+        title=plan_wording.trip_title(lang, trip) + plan_wording.SEPARATOR + plan_wording.describe_dates(lang, trip),
+        terms=describe_terms(lang, trip.request),
+        days=tuple(days),
+        notes=(
+            *plan_wording.assumptions(lang, trip),
+            *plan_wording.describe_left_out(lang, trip),
+            plan_wording.describe_total(lang, trip),
+        ),
+        span=(reply.index(text), reply.index(text) + len(text)),
     )
 
 

@@ -36,6 +36,9 @@ class Assistant:
     def busy(self) -> bool:
         return not all(chat.is_idle for chat in (*self._chats.values(), *self._temporary))
 
+    def services_of(self, chat: Chat) -> Services:
+        return self._services(chat.temporary)
+
     def open_chat(self, conversation_id: int | None = None, *, temporary: bool = False) -> Chat:
         if temporary:
             documents, conversations = temporary_documents(), temporary_conversations()

@@ -161,7 +161,7 @@ def _answered(turn: Turn, proposal: Proposal, question: Question | None, reading
 
 def _clicked(turn: Turn, message: UserMessage) -> tuple[Command, ...]:
     if message.command:
-        return (command_from(message.command),)
+        return tuple(map(command_from, message.command if isinstance(message.command, tuple) else [message.command]))
     click: Click | None = message.click
     offer, trip = turn.state.offer, turn.trip
     place = next((place for place in (*offer.places, *offer.seen) if click and place.id == click.place_id), None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from travel_agent.advisor.preference_checks import update_preference
 from travel_agent.advisor.tools import Parsed
@@ -58,9 +59,14 @@ async def _write(turn: Turn, calls: Sequence[Parsed]) -> str:
 
 
 def release_held(turn: Turn) -> None:
-    """The model has answered, failed or been stopped. One that answered has read any edit as no edit."""
+    """The model has answered, failed or been stopped. A hosted one that answered has read any edit as no edit."""
     held, turn.agenda.held = turn.agenda.held, []
-    if turn.reply.model_text is not None or turn.agenda.has_written:
+    is_local = turn.services.model is not None and turn.services.model.is_local
+    edits = [one for one in held if any(isinstance(command, PlanEdit | Undo | Redo) for command in one.commands)]
+    if edits and is_local and turn.reply.model_text is not None and not turn.agenda.has_written:
+        # A small model often talks of a change and calls no tool. Its words would be false, so the guess is offered.
+        turn.reply.model_text, held = None, [replace(one, trust="guess") if one in edits else one for one in held]
+    elif turn.reply.model_text is not None or turn.agenda.has_written:
         turn.reply.unread = []
         held = [one for one in held if _stands(one)]
     if any(isinstance(command, PlanTrip) for proposal in held for command in proposal.commands):

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from travel_agent.common.texts import Lang, RefusalError
+from travel_agent.common.units import use_imperial
 from travel_agent.dialogue.assistant import Assistant
 from travel_agent.llm.client import ModelClient
 from travel_agent.memory.folders import profile_file, profile_names
@@ -34,6 +35,7 @@ class Workspace:
         model = ModelClient(settings, keys.model) if settings.model else None
         self._models += filter(None, [model])
         self._settings = settings
+        use_imperial(settings.units == "imperial")
         self._services = {
             temporary: Services(settings, keys, self.data_dir, self.lang, keeps_cache=not temporary, model=model)
             for temporary in (False, True)

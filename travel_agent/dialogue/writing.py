@@ -18,7 +18,7 @@ from travel_agent.commands.vocabulary.writes import Redo, Remember, Undo
 from travel_agent.common.texts import RefusalError
 from travel_agent.dialogue.outcomes import describe_effect, tell_done
 from travel_agent.replies.draft import Wording
-from travel_agent.replies.events import Proposed
+from travel_agent.replies.events import Previewed, Proposed
 from travel_agent.task.state import Question
 from travel_agent.task.turn import Turn
 from travel_agent.trips.wording import escape_markdown
@@ -113,6 +113,8 @@ def _propose(turn: Turn, rehearsals: list[Rehearsal]) -> str:
     turn.reply.proposal = Proposed(
         lines=lines, summary=separator.join(lines), bookings=bookings, others=tuple(map(separator.join, others))
     )
+    if (trip := rehearsals[0].steps[-1].trip) and trip != rehearsals[0].steps[0].trip:
+        turn.emit(Previewed(turn.trace_id, trip))
     remarks = rehearsals[0].steps[-1].remarks
     turn.reply.lead += [escape_markdown(remark.render(turn.lang)) for remark in remarks]
     turn.reply.only_remembers = all(

@@ -7,10 +7,7 @@ from travel_agent.language.lexicon import value_of
 
 _DIGITS = re.compile(r"(\d[\d,]*(?:\.\d+)?)([kw百千万]|st|nd|rd|th)?")
 _SPLIT_BY_SCALE = re.compile(r"(\d+)([kw百千万])(\d)")  # 1k5
-_SCALES = {"k": 1_000, "w": 10_000, "十": 10, "百": 100, "千": 1_000, "万": 10_000}
-_TO_DIGITS = str.maketrans("零〇一二两三四五六七八九", "001223456789")
-_GROUP = r"(?:0?[1-9]千)?(?:0?[1-9]百)?(?:0?[1-9]?十)?(?:0?[1-9])?"
-_WELL_FORMED = re.compile(rf"[0-9]+|(?=[1-9十]){_GROUP}(?:万{_GROUP})?")
+_SCALES = {"k": 1_000, "w": 10_000, "百": 100, "千": 1_000, "万": 10_000}
 # Two digits in a row are a rough range: 两三百 is 200 to 300.
 _ROUGH = re.compile(r"([一二两三四五六七八])([二两三四五六七八九])([十百千万]?)")
 
@@ -40,21 +37,12 @@ def rough_range(text: str) -> tuple[float, float] | None:
 
 
 def _parse_chinese(text: str) -> float | None:
-    """The tests hold this against cn2an, which would cost a tenth of a second and 4 MiB to import."""
-    digits = ("一" + text if text[0] in "百千" else text).translate(_TO_DIGITS)
-    if not _WELL_FORMED.fullmatch(digits):
+    from cn2an import cn2an
+
+    try:
+        return float(cn2an("一" + text if text[0] in "百千" else text, "normal"))
+    except (ValueError, LookupError):
         return None
-    total = group = 0.0
-    size = 1
-    for count, unit in re.findall(r"(\d*)([十百千万]|$)", digits):
-        if unit not in ("万", ""):
-            size = _SCALES[unit]
-            group += (int(count or 0) or 1) * size
-        elif count:  # A lone last digit counts in the next unit down: 两百五 is 250, and 两百零五 205.
-            group += int(count) * (size // 10 if len(count) == 1 and size > 1 else 1)
-        if unit == "万":
-            total, group, size = group * _SCALES[unit], 0, _SCALES[unit]
-    return total + group
 
 
 def _parse_english(text: str) -> float | None:

@@ -4,14 +4,13 @@ import os
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
-from travel_agent.common.files import draft_prefix, make_private_dir
+from travel_agent.common.files import draft_prefix, make_private_dir, when_free
 from travel_agent.memory.database import DamageError
 from travel_agent.memory.schema import MIGRATIONS, TABLE_GROUPS, migrate, schema_number
 
@@ -42,14 +41,9 @@ class Files:
         return f"file:{quote(os.fsencode(self.database), safe='')}?{access}"
 
     def back_up(self) -> None:
-        with self.draft_backup() as draft:
-            self.keep_backup(draft)
-
-    @contextmanager
-    def draft_backup(self) -> Iterator[Path]:
-        """Needs no lock. Raises `DamageError` rather than let a damaged database push a sound backup out."""
+        """Raises `DamageError` rather than let a damaged database push a sound backup out."""
         make_private_dir(self.backup_folder)
-        draft = self.backup_folder / f"draft-{os.urandom(4).hex()}.tmp"
+        draft, older = self.backup_folder / f"draft-{os.urandom(4).hex()}.tmp", self.backups()
         try:
             with closing(sqlite3.connect(self.uri("mode=rw"), uri=True)) as source, closing(_open_draft(draft)) as copy:
                 source.backup(copy)
@@ -57,13 +51,11 @@ class Files:
                 if not _is_sound(copy):
                     raise DamageError("the database fails its check")
             _flush(draft)
-            yield draft
+            when_free(
+                lambda: draft.replace(self.backup_folder / f"{int(older[0].stem) + 1 if older else 1:06}.sqlite3")
+            )
         finally:
             _remove_database(draft)
-
-    def keep_backup(self, draft: Path) -> None:
-        older = self.backups()
-        draft.replace(self.backup_folder / f"{int(older[0].stem) + 1 if older else 1:06}.sqlite3")
         for path in older[KEPT_BACKUPS - 1 :]:
             path.unlink(missing_ok=True)
         for abandoned in self.backup_folder.glob("draft*"):

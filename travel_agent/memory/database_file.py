@@ -7,7 +7,7 @@ from pathlib import Path
 
 from travel_agent.common.files import make_private_dir, write_refusal
 from travel_agent.common.texts import Message, RefusalError
-from travel_agent.memory.backup_keeper import BackupKeeper
+from travel_agent.memory.backup_keeper import back_up_before_closing, back_up_if_due
 from travel_agent.memory.backups import SQLITE_ERRORS, Files, check_table, create_private_file, is_damage, primary_code
 from travel_agent.memory.database import DamageError, Database, T
 from travel_agent.memory.schema import MIGRATIONS, SHOWN_TABLES, migrate, schema_number
@@ -33,7 +33,6 @@ class DatabaseFile(Database):
         super().__init__()
         self.files = files
         self.around_write: Callable[[], None] = lambda: None
-        self.backups = BackupKeeper(self, notify)
         self._notify = notify
         self._inode: int | None = None
         self._read_only = False
@@ -88,12 +87,11 @@ class DatabaseFile(Database):
             self._wrote = False
 
     def close(self) -> None:
-        self.backups.wait()
         with self.lock:
             if self._wrote and self._connection is not None:
                 self._wrote = False
                 self._connection.execute("PRAGMA busy_timeout = 0")  # Quitting waits for no lock.
-                self.backups.before_closing()
+                back_up_before_closing(self, self._notify)
             super().close()
 
     def explain(self, error: OSError | sqlite3.Error | RefusalError) -> RefusalError:
@@ -117,7 +115,7 @@ class DatabaseFile(Database):
         """The write is safe by now, so nothing that fails here may look like its refusal."""
         try:
             self.around_write()
-            self.backups.after_write()
+            back_up_if_due(self, self._notify)
         except RefusalError as refusal:
             if refusal.message.text_id != _REPAIRED:
                 self._notify(Message("memory.saved_but", cause=refusal.message))

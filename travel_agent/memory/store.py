@@ -53,7 +53,7 @@ class Memory:
         self._ledger = Ledger(self._db)
         self.activity = Activity(self._db)
         self.conversations = Conversations(self._db)
-        self.documents = Documents(self._db)
+        self.documents = Documents(self._db, self._notify)
         self._keeper = CopyKeeper(self._db, lambda: self._render(RECENT_ITEMS), self._take_in, self._notify)
         self._db.around_write = self._keeper.sync
         try:
@@ -143,7 +143,6 @@ class Memory:
 
     def erase(self) -> None:
         """Remove everything for good. Numbers go on counting, so that nothing old can be taken for something new."""
-        self._db.backups.wait()
         with self._db.bare():
             self._db.write(self._erase)
             self._keeper.sync()

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from travel_agent.common.money import format_money, plain_number
-from travel_agent.common.preferences import label
+from travel_agent.common.preferences import Preferences, label
 from travel_agent.common.texts import Lang, join_words, say
+from travel_agent.common.units import format_distance
 from travel_agent.places.availability import Availability, check_availability
 from travel_agent.places.calendars import holiday_name
 from travel_agent.places.hours import DAY_MINUTES, format_spans
@@ -36,7 +37,19 @@ def make_card(place: Place, city: City, *, day: date | None, lang: Lang, now: da
         notes.append(say(lang, "cards.holiday", holiday=holiday))
     return Card(
         **place.model_dump(
-            include={"id", "categories", "currency", "latitude", "longitude", "indoor", "wheelchair", "source"}
+            include={
+                "id",
+                "name_local",
+                "address",
+                "wikipedia",
+                "categories",
+                "currency",
+                "latitude",
+                "longitude",
+                "indoor",
+                "wheelchair",
+                "source",
+            }
         ),
         name=place.name(lang),
         name_zh=place.name("zh"),
@@ -77,12 +90,28 @@ def make_ranked_card(ranked: Ranked, situation: Situation, *, lang: Lang, now: d
     elif limits.budget.max is not None and converted == 0:
         reasons.append(say(lang, "cards.reason_free"))
     if (distance := place.distance_km(situation.city) or 0) > DISTANT_KM:
-        notes.append(say(lang, "cards.distant", km=round(distance)))
+        notes.append(say(lang, "cards.distant", distance=format_distance(lang, distance, digits=0)))
     plainest = "open" if card.availability == "open" else "listed"
     fallback = say(lang, f"cards.reason_{plainest}", city=situation.city.name(lang))
     return card.replace(
         reasons=tuple(dict.fromkeys(reasons)) or (fallback,), notes=(*notes, *card.notes), price_label=price_label
     )
+
+
+def make_trip_card(place: Place, city: City, day: date | None, limits: Preferences, lang: Lang) -> Card:
+    """Of a stop or a spare place, whose ranking is no longer at hand."""
+    named: dict[str, Sequence[str]] = {
+        "taste": [kind for kind in place.categories if kind in limits.attraction_types],
+        "needs": [need for need in limits.special_requirements if meets_need(place, need)],
+    }
+    reasons = [
+        say(lang, f"cards.reason_{term}", kinds=join_words(lang, (label(lang, kind).lower() for kind in kinds)))
+        for term, kinds in named.items()
+        if kinds
+    ]
+    reasons += [say(lang, "cards.reason_best_known", city=city.name(lang))] * ((place.popularity or 0) >= 4)
+    card = make_card(place, city, day=day, lang=lang)
+    return card.replace(reasons=tuple(reasons), notes=tuple(filter(None, (place.note, *card.notes))))
 
 
 def describe_price(lang: Lang, place: Place, day: date | None) -> str:
@@ -105,7 +134,7 @@ def describe_hours(lang: Lang, place: Place, availability: Availability) -> str:
 def booking_note(lang: Lang, place: Place, day: date | None, now: datetime | None) -> str:
     if not place.book_days_ahead:
         return ""
-    note = say(lang, "cards.book_one_day" if place.book_days_ahead == 1 else "cards.book", days=place.book_days_ahead)
+    note = say(lang, "cards.book", count=place.book_days_ahead)
     is_late = day and now and (day - now.date()).days < place.book_days_ahead
     return say(lang, "cards.book_late", note=note) if is_late else note
 
@@ -135,5 +164,5 @@ def _reason(lang: Lang, term: str, place: Place, situation: Situation) -> str:
         f"cards.reason_{term}",
         kinds=join_words(lang, (label(lang, kind).lower() for kind in kinds)),
         other=other.name(lang) if other else "",
-        km=f"{max(place.distance_km(other or situation.city) or 0, 0.1):.1f}",
+        distance=format_distance(lang, place.distance_km(other or situation.city) or 0),
     )

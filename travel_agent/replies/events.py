@@ -11,6 +11,7 @@ from travel_agent.commands.vocabulary.base import Stage as Stage
 from travel_agent.common.record import Record
 from travel_agent.common.texts import Lang
 from travel_agent.memory.profile import Version
+from travel_agent.trips.trip import Trip
 from travel_agent.weather.forecast import Forecast
 
 MAX_MESSAGE_CHARS = 8_000
@@ -34,7 +35,7 @@ class UserMessage(Record):
     text: str
     now: datetime
     click: Click | None = None
-    command: Call | None = None  # Of any other button.
+    command: Call | tuple[Call, ...] | None = None  # Of any other button, or of a form.
 
 
 class Link(Record):
@@ -59,6 +60,9 @@ class Card(Record):
     availability: Literal["open", "closed", "sold_out", "unknown"]
     reasons: tuple[str, ...]
     source: str
+    name_local: str = ""
+    address: str | None = None
+    wikipedia: str | None = None
     why: str = ""
     price_label: str = ""
     hours_label: str = ""
@@ -95,6 +99,16 @@ class Proposed(Record):
     bookings: tuple[Call, ...] = ()  # As they were read, for a form to correct.
 
 
+class PlanCard(Record):
+    """A whole plan in short, for a window that shows the trip beside the chat."""
+
+    title: str
+    terms: str  # What it was planned for.
+    days: tuple[tuple[str, str], ...]  # A heading and the stops.
+    notes: tuple[str, ...]  # What was assumed or left out.
+    span: tuple[int, int]  # The part of the reply that it stands for.
+
+
 class Request(Record):
     city: str | None = None
     city_zh: str | None = None
@@ -128,6 +142,7 @@ class Answer(Record):
     strategy: str = ""
     reflection: Reflection | None = None
     trip_id: str | None = None  # Set when this turn made or changed a plan.
+    plan_card: PlanCard | None = None
     changes: tuple[Changed, ...] = ()
     entry: str | None = None  # The journal's, for the Undo button.
     undid: bool = False  # Then the button is Redo.
@@ -176,6 +191,13 @@ class CardsFound(TurnEvent):
     """Replaces the turn's earlier cards."""
 
     cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Previewed(TurnEvent):
+    """The trip as it would be if the turn's proposal were accepted."""
+
+    trip: Trip
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from travel_agent.commands.vocabulary.queries import OVERVIEW
 from travel_agent.common.days import format_day
 from travel_agent.common.money import format_money
 from travel_agent.common.texts import Lang, join_sentences, say
+from travel_agent.common.units import format_distance
 from travel_agent.places.availability import Availability
 from travel_agent.places.place import City, Place
 from travel_agent.replies.cards import booking_note, describe_hours, describe_price
@@ -60,7 +61,7 @@ def _sentence(
             say(lang, "facts.walk_in") if place.book_days_ahead == 0 else None
         )
     elif fact == "address" and not place.address and (distance := place.distance_km(city)) is not None:
-        fact, value = "distance", f"{max(distance, 1):.0f}"
+        fact, value = "distance", format_distance(lang, distance, digits=0)
     else:
         value = getattr(place, fact, None)
     if not value:

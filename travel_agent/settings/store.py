@@ -21,7 +21,12 @@ from travel_agent.settings.vault import Vault
 
 __all__ = ["KEY_VARIABLES", "KeyPlace", "SettingsStore", "system_language"]
 
-KEY_VARIABLES = {"model": "OPENAI_API_KEY", "tavily": "TAVILY_API_KEY", "amap": "AMAP_API_KEY"}
+KEY_VARIABLES = {
+    "model": "OPENAI_API_KEY",
+    "tavily": "TAVILY_API_KEY",
+    "amap": "AMAP_API_KEY",
+    "tianditu": "TIANDITU_API_KEY",
+}
 KeyPlace = Literal["environment", "keyring", "this_run", "nowhere"]
 _FORMAT = 1
 
@@ -199,5 +204,10 @@ class SettingsStore:
 
 
 def _entries(settings: Settings) -> dict[str, str]:
-    addresses = {"model": model_address(settings), "tavily": settings.origins.tavily, "amap": settings.origins.amap}
+    addresses = {
+        "model": model_address(settings),
+        "tavily": settings.origins.tavily,
+        "amap": settings.origins.amap,
+        "tianditu": settings.origins.tianditu,
+    }
     return {name: f"{name} {address}" for name, address in addresses.items()}

@@ -26,6 +26,7 @@ class Origins(Record):
     wikidata: str = "https://www.wikidata.org"
     commons: str = "https://commons.wikimedia.org"
     tiles: str = "https://tile.openstreetmap.org"
+    tianditu: str = "https://t0.tianditu.gov.cn"
 
 
 class Settings(Record):
@@ -34,7 +35,11 @@ class Settings(Record):
     language: Lang | None = None
     home_currency: str | None = Field(default=None, pattern=r"^[A-Z]{3}$")
     temperature_unit: TemperatureUnit = "C"
+    units: Literal["metric", "imperial"] = "metric"
     offline: bool = False
+    map_tiles: bool = True
+    photos: bool = True
+    contact: str = Field(default="", pattern=r"^[!-'*-~]{0,200}$")  # An email or web address, for Wikimedia.
     provider: str = "custom"
     base_url: str = ""
     model: str = ""  # A model is used only when one is named.
@@ -51,3 +56,4 @@ class Keys:
     model: str = field(default="", repr=False)
     tavily: str = field(default="", repr=False)
     amap: str = field(default="", repr=False)
+    tianditu: str = field(default="", repr=False)

@@ -18,6 +18,7 @@ SERVICES = (
     "wikidata",
     "commons",
     "tiles",
+    "tianditu",
 )
 _VARIABLES = {"model": "TRAVEL_AGENT_MODEL", "base_url": "OPENAI_BASE_URL"}
 

@@ -9,6 +9,8 @@ from travel_agent.llm.client import ModelClient
 from travel_agent.memory.conversations import Conversations
 from travel_agent.memory.documents import Documents
 from travel_agent.memory.store import Memory
+from travel_agent.pictures.photos import Photos
+from travel_agent.pictures.tiles import Tiles
 from travel_agent.places.catalog import Catalog
 from travel_agent.settings.values import Keys, Settings
 from travel_agent.trips.book import TripBook
@@ -37,6 +39,8 @@ class Services:
         self.catalog = Catalog(settings, keys, data_dir, keeps_cache=keeps_cache)
         self.weather = WeatherService(settings, self.catalog.cache_dir)
         self.rates = RateService(settings, self.catalog.cache_dir)
+        self.tiles = Tiles(settings, keys.tianditu, self.catalog.cache_dir)
+        self.photos = Photos(settings, self.catalog.cache_dir)
         self.model = model
 
 

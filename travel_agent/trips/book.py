@@ -18,12 +18,11 @@ class TripBook:
         self._documents.put(_KIND, trip.id, trip.model_dump(mode="json", exclude_none=True))
 
     def get(self, trip_id: str) -> Trip | None:
-        document = self._documents.get(_KIND, trip_id)
-        return None if document is None else Trip.model_validate(document)
+        return self._documents.record(_KIND, trip_id, Trip)
 
     def all(self) -> list[Trip]:
         """Newest first."""
-        trips = map(Trip.model_validate, self._documents.all(_KIND).values())
+        trips = self._documents.records(_KIND, Trip)
         return sorted(trips, key=lambda trip: trip.created_at)[::-1]
 
     def update(self, trip_id: str, edit: Callable[[Trip], Trip]) -> tuple[Trip, Trip]:

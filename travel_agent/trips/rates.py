@@ -7,7 +7,7 @@ from pathlib import Path
 from travel_agent.common.disk_cache import DiskCache
 from travel_agent.common.money import Rates, known_currencies, use_rates
 from travel_agent.common.texts import Message
-from travel_agent.common.web import Request, ServiceError, Web, reading_reply
+from travel_agent.common.web import ServiceError, Web, reading_reply
 from travel_agent.settings.values import Settings
 
 _LIFETIME = timedelta(days=1)
@@ -30,7 +30,7 @@ class RateService:
         return notices
 
     async def _fetch(self) -> Rates:
-        body = await self._web.send(Request(f"{self._web.origin}/v2/rates?base=USD"))
+        body = await self._web.get(f"{self._web.origin}/v2/rates?base=USD")
         with reading_reply():
             rows = [row for row in json.loads(body) if row["quote"] in known_currencies() and 0 < row["rate"] < 1e9]
             days = sorted(date.fromisoformat(row["date"]) for row in rows)

@@ -85,17 +85,15 @@ class ReminderBook:
         self._documents.put(_KIND, reminder.id, reminder.model_dump(mode="json"))
 
     def pending(self) -> list[Reminder]:
-        return sorted(
-            map(Reminder.model_validate, self._documents.all(_KIND).values()), key=lambda reminder: reminder.at
-        )
+        return sorted(self._documents.records(_KIND, Reminder), key=lambda reminder: reminder.at)
 
     def cancel(self, reminder_id: str) -> Reminder:
         with self._documents.transaction():
-            document = self._documents.get(_KIND, reminder_id)
+            document = self._documents.record(_KIND, reminder_id, Reminder)
             if document is None:
                 raise RefusalError("reminders.unknown", id=reminder_id)
             self._documents.delete(_KIND, reminder_id)
-        return Reminder.model_validate(document)
+        return document
 
     def take_due(self, now: dt.datetime) -> list[Due]:
         """Each time is handed out once, to one process. Repeats slept through count as one."""
@@ -113,7 +111,7 @@ class ReminderBook:
 
     def _watched(self, now: dt.datetime) -> list[Reminder]:
         """With the repeats that ran out while the clock was ahead."""
-        lapsed = map(Reminder.model_validate, self._documents.all(_LAPSED).values())
+        lapsed = self._documents.records(_LAPSED, Reminder)
         return [*self.pending(), *(one for one in lapsed if one.until and now.date() < one.until)]
 
     def _fire(self, reminder: Reminder, now: dt.datetime) -> Due:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from travel_agent.common.days import format_day
 from travel_agent.common.money import format_money, rates_date
 from travel_agent.common.texts import Lang, join_sentences, join_words, say
+from travel_agent.common.units import format_distance
 from travel_agent.places.calendars import holiday_name
 from travel_agent.places.hours import format_minutes, format_spans
 from travel_agent.places.place import Place
@@ -169,7 +170,7 @@ def stop_notes(lang: Lang, trip: Trip, day: Day, stop: Stop) -> list[str]:
         "check_hours": stop.check_hours and not is_blank,
         "booked": stop.booked,
         "cut_short": is_cut_short(stop),
-        "book_one_day" if ahead == 1 else "book_days": ahead,
+        "book_days": ahead,
         "rest_on_site" if trip.request.midday_rest else "lunch_on_site": stop.includes_lunch,
         "outdoors": place.indoor is False and day.forecast is not None and day.forecast.is_severe,
     }
@@ -187,7 +188,7 @@ def day_notes(lang: Lang, day: Day, request: TripRequest | None = None) -> list[
     holiday = holiday_name(day.city, day.date, lang)
     notes = [
         areas and say(lang, "trips.eat", areas=areas),
-        say(lang, "trips.walking", km=max(round(walking_km(day)), 1)),
+        say(lang, "trips.walking", distance=format_distance(lang, walking_km(day), digits=0)),
     ]
     return [SEPARATOR.join(filter(None, notes)), *([say(lang, "trips.holiday", holiday=holiday)] if holiday else [])]
 
@@ -198,8 +199,7 @@ def describe_total(lang: Lang, trip: Trip, day: Day | None = None) -> str:
     amount = " + ".join(format_money(lang, value, currency) for currency, value in total.amounts.items())
     if total.at_most:
         amount = say(lang, "trips.at_most" if day else "trips.at_most_explained", amount=amount)
-    name = "unknown_price_count" if total.unknown == 1 else "unknown_prices_count"
-    unknown = say(lang, f"trips.{name}", count=total.unknown) if total.unknown else ""
+    unknown = say(lang, "trips.unknown_prices", count=total.unknown) if total.unknown else ""
     if day:
         return say(
             lang, "trips.day_total", amount=" + ".join(filter(None, (amount, unknown))) or say(lang, "trips.free")
@@ -219,11 +219,16 @@ def describe_left_out(lang: Lang, trip: Trip) -> list[str]:
     ]
 
 
+def assumptions(lang: Lang, trip: Trip) -> list[str]:
+    request = trip.request
+    values = {"day": format_day(lang, request.start), "days": len(trip.days), "split": describe_legs(lang, request)}
+    return [say(lang, f"trips.assumed_{name}", **values) for name in request.assumed]
+
+
 def trip_notes(lang: Lang, trip: Trip) -> list[str]:
     """The assumptions and estimates behind the plan."""
     request, budget = trip.request, trip.request.limits.budget
-    values = {"day": format_day(lang, request.start), "days": len(trip.days), "split": describe_legs(lang, request)}
-    notes = [say(lang, f"trips.assumed_{name}", **values) for name in request.assumed]
+    notes = assumptions(lang, trip)
     notes += [describe_free(lang, request, free) for free in request.free]
     notes += [describe_limit(lang, request, limit) for limit in request.day_limits]
     if pace_of(request).name == "easy":

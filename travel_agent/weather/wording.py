@@ -2,6 +2,7 @@
 
 from travel_agent.common.days import format_day, format_month
 from travel_agent.common.texts import Lang, say
+from travel_agent.common.units import format_speed
 from travel_agent.settings.values import TemperatureUnit
 from travel_agent.weather.forecast import WINDY_KMH, Condition, Forecast
 
@@ -58,7 +59,7 @@ def _conditions(lang: Lang, forecast: Forecast, unit: TemperatureUnit) -> list[s
         name = "snow_chance" if forecast.hazard == "snow" else "rain_chance"
         parts.append(say(lang, f"weather.{name}", percent=forecast.rain_chance))
     if forecast.wind_kmh and forecast.wind_kmh >= WINDY_KMH:
-        parts.append(say(lang, "weather.wind", speed=round(forecast.wind_kmh)))
+        parts.append(say(lang, "weather.wind", speed=format_speed(lang, forecast.wind_kmh)))
     if forecast.wet_days is not None:
         parts.append(
             say(lang, "weather.wet_day" if forecast.wet_days == 1 else "weather.wet_days", count=forecast.wet_days)

@@ -16,17 +16,19 @@ from travel_agent.weather.forecast import Forecast
 
 from ..icons import icon
 from ..pacer import Job
+from ..pictures import Pictures
 from ..widgets import FlowLayout, MarkdownView, button, icon_button, label, link_button
 from .card import PlaceCard
 from .details import StepList, WhyView
+from .plan_card import PlanCardView
 from .proposal import ProposalView
 from .repeats import drop_repeats
 from .rows import ForecastStrip, Note, RememberedChip
 
 # From top to bottom, in whatever order they arrive.
 _PARTS = (
-    "notices", "remembered", "reflection", "forecast", "reply", "proposal", "caution", "cards", "ideas", "links",
-    "unread", "actions", "footer", "steps", "why", "suggestions",
+    "notices", "remembered", "reflection", "forecast", "plan", "reply", "proposal", "caution", "cards", "ideas",
+    "links", "unread", "actions", "footer", "steps", "why", "suggestions",
 )  # fmt: skip
 
 
@@ -35,7 +37,8 @@ class AnswerView(QWidget):
     said: a message to send, and its `Click`, its `Call` or None.
     undo_asked: a `RememberedChip`.
     retry_asked: Try again was pressed.
-    plan_asked: the id of a trip to open.
+    plan_asked, terms_asked: the id of a trip to open, or whose form to open.
+    corrections_asked: the `Call`s of the bookings that were read.
     unfolded: the steps or the explanation, which the reader has opened or closed.
     """
 
@@ -43,10 +46,14 @@ class AnswerView(QWidget):
     undo_asked = Signal(object)
     retry_asked = Signal()
     plan_asked = Signal(str)
+    terms_asked = Signal(str)
+    corrections_asked = Signal(object)
     unfolded = Signal(QWidget)
 
-    def __init__(self, lang: Lang, unit: TemperatureUnit) -> None:
+    def __init__(self, lang: Lang, unit: TemperatureUnit, pictures: Pictures | None = None) -> None:
         super().__init__()
+        self._pictures = pictures
+        self.plan_card: PlanCardView | None = None
         self.answer: Answer | None = None
         self.cards: list[PlaceCard] = []
         self.chips: list[RememberedChip] = []
@@ -102,7 +109,7 @@ class AnswerView(QWidget):
             self._remove("cards")
             self.cards = []
             for number, card in enumerate(cards, 1):
-                self.cards.append(PlaceCard(card, number, self._lang))
+                self.cards.append(PlaceCard(card, number, self._lang, self._pictures))
                 self.cards[-1].answered.connect(self.said)
                 self._add("cards", self.cards[-1])
                 yield
@@ -119,12 +126,19 @@ class AnswerView(QWidget):
         self.show_forecast(answer.forecast)
         if answer.remembered:
             self.show_remembered(answer.remembered)
-        self.show_text(answer.reply)
+        start, end = answer.plan_card.span if answer.plan_card else (0, 0)
+        self.show_text(answer.reply[:start] + answer.reply[end:])
+        if answer.plan_card:
+            self.plan_card = PlanCardView(answer.plan_card)
+            self.plan_card.opened.connect(partial(self.plan_asked.emit, answer.trip_id))
+            self.plan_card.edited.connect(partial(self.terms_asked.emit, answer.trip_id))
+            self._add("plan", self.plan_card)
         yield
         yield from self.show_cards(answer.cards or answer.idea_cards)
         if answer.proposal:
             self.proposal = ProposalView(answer.proposal, is_open=latest)
             self.proposal.answered.connect(lambda text, choice: self.said.emit(text, Confirm(choice=choice).as_call()))
+            self.proposal.corrections_asked.connect(self.corrections_asked)
             self._add("proposal", self.proposal)
         for part, widget in self._remarks(answer):
             self._add(part, widget)
@@ -163,7 +177,7 @@ class AnswerView(QWidget):
             yield "actions", _flow(*actions)
 
     def _actions(self, answer: Answer) -> Iterator[QWidget]:
-        if answer.trip_id:
+        if answer.trip_id and not (answer.plan_card or answer.changes):
             plan = partial(self.plan_asked.emit, answer.trip_id)
             yield button(self.tr("Open the plan"), plan, role="primary", icon="map")
         # What was only remembered has the Undo of its chip.

@@ -23,6 +23,8 @@ from travel_agent.common.texts import Lang
 from travel_agent.replies.events import Card, Click, Reason
 
 from ..icons import icon
+from ..pictures import Pictures
+from ..place_details import PlaceDetails, PlacePicture
 from ..widgets import FlowLayout, button, icon_button, label, link_button
 from .rows import Note
 
@@ -39,9 +41,9 @@ class PlaceCard(QFrame):
 
     answered = Signal(str, object)
 
-    def __init__(self, card: Card, number: int, lang: Lang) -> None:
+    def __init__(self, card: Card, number: int, lang: Lang, pictures: Pictures | None = None) -> None:
         super().__init__()
-        self.card = card
+        self.card, self._pictures = card, pictures
         self._last_click: Click | None = None
         self._since_click = QElapsedTimer()
         self.setProperty("role", "card")
@@ -49,9 +51,17 @@ class PlaceCard(QFrame):
         column = QVBoxLayout(self)
         column.setContentsMargins(14, 10, 12, 10)
         column.setSpacing(4)
-        column.addLayout(self._heading(number, lang))
+        picture, top, words = PlacePicture(card, pictures, QSize(64, 64)), QHBoxLayout(), QVBoxLayout()
+        picture.setFixedWidth(64)
+        picture.setCursor(Qt.CursorShape.PointingHandCursor)
+        picture.clicked.connect(self._show_details)
+        words.addLayout(self._heading(number, lang))
         if card.why:
-            column.addWidget(label(card.why))
+            words.addWidget(label(card.why))
+        top.setSpacing(10)
+        top.addWidget(picture, alignment=Qt.AlignmentFlag.AlignTop)
+        top.addLayout(words, 1)
+        column.addLayout(top)
         price = card.price_label or self.tr("Price unknown")
         hours = card.hours_label or self.tr("Hours unknown")
         column.addWidget(Note("ticket", price + _DOT + hours, text_role="muted"))
@@ -89,6 +99,8 @@ class PlaceCard(QFrame):
         sources = FlowLayout(spacing=3)
         sources.setContentsMargins(0, 4, 0, 0)
         sources.addWidget(label(self.card.source_label or self.card.source, "small", wrap=False))
+        self.details_button = button(self.tr("Details"), self._show_details, role="link")
+        sources.addWidget(self.details_button)
         for link in self.card.links:
             sources.addWidget(link_button(link.title, link.url))
         self.go_button = button(self.tr("Go"), self._accept, role="primary")
@@ -117,6 +129,9 @@ class PlaceCard(QFrame):
         row.addLayout(actions)
         row.setAlignment(actions, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
         return row
+
+    def _show_details(self) -> None:
+        PlaceDetails(self.card, self._pictures, self.window()).open()
 
     def _accept(self) -> None:
         text = self.tr("I'll go to {place}").format(place=self.card.name)

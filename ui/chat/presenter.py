@@ -1,6 +1,6 @@
 """Turns one conversation's history and events into rows, and the user's clicks into messages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from travel_agent.commands.vocabulary.base import Call
+from travel_agent.commands.vocabulary.records import AddBooking
 from travel_agent.common.texts import RefusalError
 from travel_agent.memory.conversations import StoredEvent
 from travel_agent.replies import events
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from .view import ChatView
 
 PAGE_EVENTS = 8
+MOST_ROWS = 20  # Beyond it, those far above go back to the store.
+Press = Click | Call | tuple[Call, ...] | None
 
 
 @dataclass(frozen=True)
@@ -62,12 +65,13 @@ class Presenter(QObject):
         self._drafts: dict[str, str] = {}
         self._running: set[str] = set()
         self._stopped: set[str] = set()
-        self._clicks: dict[str, Click | Call | None] = {}
+        self._clicks: dict[str, Press] = {}
         self._offering: AnswerView | None = None
         self._oldest: int | None = None  # Set while an older page can be asked for.
         self._newest = 0  # The last stored event that is accounted for. Only the engine thread touches it.
         self._pacer = Pacer(self)
         self._pacer.drained.connect(self._ask_older)
+        self._pacer.drained.connect(self._let_go_of_older)
         self._transcript.scrolled.connect(self._ask_older)
         self._engine.call(self._subscribe)
 
@@ -82,20 +86,20 @@ class Presenter(QObject):
         self._engine.call(lambda: self._unsubscribe and self._unsubscribe())
         self.deleteLater()
 
-    def submit(self, text: str, click: Click | Call | None, now: datetime) -> None:
+    def submit(self, text: str, click: Press, now: datetime) -> None:
         def send() -> None:
             try:
                 self._catch_up()
                 message = UserMessage(text=text, now=now)
                 self._chat.submit(
-                    message.replace(command=click) if isinstance(click, Call) else message.replace(click=click)
+                    message.replace(command=click) if isinstance(click, Call | tuple) else message.replace(click=click)
                 )
             except Exception:
                 if click is None:
                     self._post(self._view.composer.give_back, text)
                 raise
 
-        self._clicks[text] = click
+        self._clicks = dict([*self._clicks.items(), (text, click)][-MOST_ROWS:])
         self._view.show_problem("")
         self._engine.call(send, refused=self._show_refusal)
 
@@ -110,6 +114,12 @@ class Presenter(QObject):
             yield
 
         self._pacer.add(show())
+
+    def show_plan_change(self, text: str) -> None:
+        """One made beside the chat."""
+        if self._transcript.rows:
+            self._append(Note("map", text, role="inset", title=self.tr("Changed in the trip")))
+            self._transcript.follow()
 
     def catch_up(self) -> None:
         """Show what the command line has added to this conversation."""
@@ -127,9 +137,10 @@ class Presenter(QObject):
         self._reload_state()
         self._post(self._show_page, self._read_page(self._newest + 1), True)
         self._post(self._show_state, self._chat.stage, self._chat.busy)
+        self._post(self._view.trip_shown.emit, self._chat.state.trip_id or "")
         self._unsubscribe = self._chat.listen(partial(self._post, self._take))
 
-    def _read_page(self, before: int) -> list[_Past]:
+    def _read_page(self, before: int | None) -> list[_Past]:
         return [_Past.parse(stored) for stored in reversed(self._chat.history(limit=PAGE_EVENTS, before=before))]
 
     def _catch_up(self) -> None:
@@ -190,8 +201,30 @@ class Presenter(QObject):
             before, self._oldest = self._oldest, None
             self._engine.call(lambda: self._post(self._show_page, self._read_page(before), False))
 
+    def _let_go_of_older(self) -> None:
+        """They come back a page at a time, as any history does."""
+        if len(self._transcript.rows) > MOST_ROWS and not self._running and self._transcript.is_following:
+            self._engine.call(lambda: self._post(self._keep_from, self._read_page(None)))
+
+    def _keep_from(self, page: list[_Past]) -> None:
+        oldest = next((past for past in reversed(page) if past.answer and past.answer.trace_id in self._turns), None)
+        if oldest and oldest.answer and self._pacer.idle and self._transcript.is_following and not self._running:
+            self._transcript.drop_above(self._turns[oldest.answer.trace_id])
+            self._turns = {key: turn for key, turn in self._turns.items() if turn in self._transcript.rows}
+            self._offering = self._offering if self._offering in self._transcript.rows else None
+            self._oldest = oldest.id
+
+    def _tell_beside(self, event: Event) -> None:
+        if isinstance(event, events.Previewed | events.Received):
+            self._view.previewed.emit(event.trip if isinstance(event, events.Previewed) else None)
+        elif isinstance(event, events.Answered):
+            self._view.cards_shown.emit(event.answer.cards)
+            if event.answer.trip_id:
+                self._view.trip_shown.emit(event.answer.trip_id)
+
     def _take(self, event: Event) -> None:
         """The status follows at once; the rows follow at the pacer's speed."""
+        self._tell_beside(event)
         if isinstance(event, events.StageReached):
             self._running.add(event.trace_id)
             # A side question reports the stage that the conversation was in before the task began.
@@ -258,11 +291,13 @@ class Presenter(QObject):
         self._view.show_status(stages[stage] if shown else "", busy=busy)
 
     def _new_turn(self, trace_id: str) -> AnswerView:
-        turn = self._turns[trace_id] = AnswerView(self._view.lang, self._view.unit)
+        turn = self._turns[trace_id] = AnswerView(self._view.lang, self._view.unit, self._view.pictures)
         turn.said.connect(self._say)
         turn.undo_asked.connect(self._undo)
         turn.retry_asked.connect(partial(self._retry, turn))
         turn.plan_asked.connect(self._view.plan_asked)
+        turn.terms_asked.connect(self._view.terms_asked)
+        turn.corrections_asked.connect(self._correct)
         turn.unfolded.connect(self._transcript.reveal)
         return turn
 
@@ -278,10 +313,20 @@ class Presenter(QObject):
             self._offering.withdraw_offers()
             self._offering = None
 
-    def _say(self, text: str, click: Click | Call | None) -> None:
+    def _say(self, text: str, click: Press) -> None:
         self._withdraw_offers()  # At once, or a double click would send a suggestion twice.
         self._view.composer.setFocus()
         self.submit(text, click, self._view.clock())
+
+    def _correct(self, calls: Sequence[Call]) -> None:
+        from ..trip.booking_form import correct_bookings
+
+        def send(bookings: list[AddBooking]) -> None:
+            if not self._closed:
+                self._say(self.tr("Save the corrected booking"), tuple(one.as_call() for one in bookings))
+
+        bookings = [AddBooking.model_validate(call.arguments) for call in calls]
+        correct_bookings(bookings, self._view.lang, self._view.clock(), self._view, send)
 
     def _retry(self, turn: AnswerView) -> None:
         above = self._transcript.rows[: self._transcript.rows.index(turn)]

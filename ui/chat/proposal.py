@@ -14,9 +14,11 @@ from ..widgets import button, label
 class ProposalView(QFrame):
     """Signals:
     answered: what the chat shows for the click, and True, False or the number of another reading.
+    corrections_asked: the `Call`s of its bookings.
     """
 
     answered = Signal(str, object)
+    corrections_asked = Signal(object)
 
     def __init__(self, proposal: Proposed, *, is_open: bool) -> None:
         super().__init__()
@@ -33,7 +35,10 @@ class ProposalView(QFrame):
         self.yes_button = button(yes, partial(self.answered.emit, yes, True), role="primary", icon="check")
         self.no_button = button(no, partial(self.answered.emit, no, False), icon="close")
         self.yes_button.setAccessibleDescription(proposal.summary)
-        choices.addLayout(_row(self.yes_button, self.no_button, QWidget()))
+        self.correct_button = button(self.tr("Correct…"), partial(self.corrections_asked.emit, proposal.bookings))
+        choices.addLayout(_row(self.yes_button, self.no_button, self.correct_button, QWidget()))
+        if not proposal.bookings:
+            self.correct_button.hide()
         if proposal.others:
             choices.addWidget(label(self.tr("Or did you mean:"), "small"))
         self.other_buttons = []

@@ -55,6 +55,10 @@ class Transcript(QScrollArea):
         return self.isVisible() and (bar.maximum() if self._following else bar.value()) < _NEAR_TOP
 
     @property
+    def is_following(self) -> bool:
+        return self._following
+
+    @property
     def has_more_below(self) -> bool:
         bar = self.verticalScrollBar()
         return bar.maximum() - bar.value() > 3 * _GAP
@@ -69,11 +73,17 @@ class Transcript(QScrollArea):
         self._insert(0, row)
 
     def clear(self) -> None:
-        rows, self.rows = self.rows, []
+        self.drop_above(None)
+        self.follow()
+
+    def drop_above(self, kept: QWidget | None) -> None:
+        count = self.rows.index(kept) if kept else len(self.rows)
+        rows, self.rows = self.rows[:count], self.rows[count:]
         for row in rows:
             row.hide()
+        self._kept_in_view, self._anchor = None if self._kept_in_view in rows else self._kept_in_view, None
         self._sweeper.add(_delete(rows))
-        self.follow()
+        self._lay_out()
 
     def follow(self, keep_in_view: QWidget | None = None) -> None:
         """Move down with new content, but never past the top of `keep_in_view`: an answer is read from its start."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QProgressBar, QVBoxLayout, Q
 from travel_agent.common.texts import Lang
 
 from ..engine import Engine
-from ..widgets import MarkdownView, button, label
+from ..widgets import button, label
 from .composer import Composer
 from .transcript import Transcript, side_margin
 from .welcome import Welcome
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from travel_agent.dialogue.chat import Chat
     from travel_agent.settings.values import TemperatureUnit
 
-    from .presenter import Presenter
+    from ..pictures import Pictures
+    from .presenter import Presenter, Press
 
 Clock = Callable[[], datetime]
 
@@ -29,12 +31,19 @@ Clock = Callable[[], datetime]
 class ChatView(QWidget):
     """Signals:
     changed: a message, an answer or an undo may have changed what other views show.
-    plan_asked: the id of a trip to open.
+    plan_asked, terms_asked: the id of a trip to open, or whose form to open.
+    trip_shown: the id of the conversation's trip, or an empty string.
+    previewed: the `Trip` that a proposal would give, or None once it has lapsed.
+    cards_shown: the latest answer's `Card`s.
     model_missed: the server has no model of the name that is set.
     """
 
     changed = Signal()
     plan_asked = Signal(str)
+    terms_asked = Signal(str)
+    trip_shown = Signal(str)
+    previewed = Signal(object)
+    cards_shown = Signal(object)
     model_missed = Signal()
 
     def __init__(self, engine: Engine, lang: Lang, clock: Clock) -> None:
@@ -44,7 +53,7 @@ class ChatView(QWidget):
         self.clock = clock
         self.unit: TemperatureUnit = "C"
         self.presenter: Presenter | None = None
-        self._waiting: list[tuple[str, datetime]] = []
+        self._waiting: list[tuple[str, Press, datetime]] = []
         self.refusing = False
         self.welcome = Welcome()
         self.transcript = Transcript()
@@ -86,6 +95,12 @@ class ChatView(QWidget):
         self.composer.input.paged.connect(self.transcript.turn_page)
         QShortcut(Qt.Key.Key_Escape, self, self.stop)
 
+    @cached_property
+    def pictures(self) -> "Pictures":
+        from ..pictures import Pictures
+
+        return Pictures(self.engine, self)
+
     def attach(self, chat: "Chat") -> None:
         """Show this conversation, and send it the messages that were waiting for one."""
         from .presenter import Presenter
@@ -94,8 +109,8 @@ class ChatView(QWidget):
         self._temporary.setVisible(chat.temporary)
         self.presenter = Presenter(self, chat)
         waiting, self._waiting = self._waiting, []
-        for text, now in waiting:
-            self.presenter.submit(text, None, now)
+        for text, press, now in waiting:
+            self.presenter.submit(text, press, now)
 
     def detach(self) -> None:
         """Nothing more of the conversation is shown. Messages that never reached one return to the input."""
@@ -108,14 +123,14 @@ class ChatView(QWidget):
         self.refusing = True
         self.show_problem(cause)
 
-    def send(self, text: str) -> None:
+    def send(self, text: str, press: "Press" = None) -> None:
         self.composer.setFocus()
         if self.presenter:
-            self.presenter.submit(text, None, self.clock())
+            self.presenter.submit(text, press, self.clock())
         elif self.refusing:
             self.composer.give_back(text)
         else:
-            self._waiting.append((text, self.clock()))
+            self._waiting.append((text, press, self.clock()))
             self.show_status(self.tr("Starting. Your message is waiting."), busy=True)
 
     def stop(self) -> None:
@@ -125,25 +140,6 @@ class ChatView(QWidget):
         while self._waiting:
             self.composer.give_back(self._waiting.pop()[0])
         self.show_status("", busy=False)
-
-    def warm_up(self) -> None:
-        """A first reply would pay for Qt's text classes and the bold fonts, on top of its own building."""
-        sample = self.composer.input.placeholderText()
-        MarkdownView(f"## {sample}\n\n- **{sample}** {sample}", self).deleteLater()
-
-    def warm_up_cards(self) -> None:
-        """The first card takes twice as long as any other, for its fonts and icons. So one is drawn unseen."""
-        from travel_agent.replies.events import Card
-
-        from .card import PlaceCard
-
-        text = self.composer.input.placeholderText()
-        unknown = dict.fromkeys(("price", "currency", "latitude", "longitude", "indoor", "wheelchair"))
-        texts = dict.fromkeys(("id", "name", "name_zh", "name_en", "source", "why"), text)
-        lists = {"categories": (), "reasons": (text,), "notes": (text,)}
-        card = PlaceCard(Card.model_validate({**unknown, **texts, **lists, "availability": "open"}), 1, self.lang)
-        card.grab()
-        card.deleteLater()
 
     def set_unit(self, unit: "TemperatureUnit") -> None:
         self.unit = unit

@@ -44,10 +44,9 @@ def _import(path: Path, city: str, data_dir: Path, lang: Lang) -> None:
 
 def is_for_a_trip(options: argparse.Namespace) -> bool:
     """A booking or a trip sheet was given to `guide import`."""
-    from travel_agent.places.list_file import read_list_text
-    from travel_agent.readers.pasted.booking_files import is_trip_file
+    from travel_agent.readers.pasted.booking_files import holds_trip
 
-    return options.guide_action == "import" and is_trip_file(read_list_text(options.file))
+    return options.guide_action == "import" and holds_trip(options.file)
 
 
 def _list_cities(lang: Lang, *, as_json: bool) -> None:

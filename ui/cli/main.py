@@ -69,9 +69,6 @@ def _open_store(options: argparse.Namespace, data_dir: Path) -> "SettingsStore":
 
 
 def _run_window(options: argparse.Namespace, data_dir: Path, lang: Lang) -> int:
-    from ..shell.import_hook import remove_import_hook
-
-    remove_import_hook()
     from ..shell.app import run_window
 
     return run_window(data_dir, partial(_open_store, options, data_dir), options.profile, lang)
@@ -79,11 +76,13 @@ def _run_window(options: argparse.Namespace, data_dir: Path, lang: Lang) -> int:
 
 def _run_subcommand(options: argparse.Namespace, data_dir: Path, store: "SettingsStore", lang: Lang) -> int:
     from travel_agent.common.disk_cache import remove_cache
+    from travel_agent.common.units import use_imperial
     from travel_agent.memory.store import Memory
 
     from . import chat, guide, prefs, trips
 
     settings, name = store.load(), DEFAULT_PROFILE if options.profile is None else options.profile
+    use_imperial(settings.units == "imperial")
     for notice in store.take_notices():
         print(notice.render(lang), file=sys.stderr)
     if options.command == "chat":

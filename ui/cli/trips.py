@@ -13,8 +13,8 @@ from travel_agent.common.texts import Lang, RefusalError, say
 if TYPE_CHECKING:
     from travel_agent.memory.store import Memory
     from travel_agent.settings.values import Settings
+    from travel_agent.task.services import Traveller
     from travel_agent.trips.book import TripBook
-    from travel_agent.trips.reminders import ReminderBook
     from travel_agent.trips.trip import Trip
 
 
@@ -23,7 +23,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     actions = trips.add_subparsers(dest="trips_action", required=True, metavar="ACTION")
     actions.add_parser("list", help="newest first").add_argument("--json", action="store_true", help="as a JSON list")
     show = actions.add_parser("show", help="print a trip as Markdown")
-    export = actions.add_parser("export", help="write a trip as a calendar, a PDF or Markdown")
+    export = actions.add_parser("export", help="write a trip as a web page, an image, a calendar or another file")
     for parser in (show, export):
         parser.add_argument("id", metavar="ID", nargs="?", help="by default, the newest trip")
     show.add_argument("--json", action="store_true", help="as JSON, with its plan and bookings")
@@ -32,7 +32,8 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     adding.add_argument("--trip", dest="id", metavar="ID", help="by default, the newest trip")
     adding.add_argument("--yes", action="store_true", help="add even a booking that seems not to fit")
     export.add_argument("file", metavar="FILE", type=Path)
-    export.add_argument("--format", choices=("ics", "pdf", "md"), help="by default, the file's extension")
+    formats = ("html", "png", "large-png", "ics", "pdf", "kml", "gpx", "csv", "md")
+    export.add_argument("--format", choices=formats, help="by default, the file's extension")
 
     reminders = subparsers.add_parser("reminders", help="list, cancel or export the pending reminders")
     actions = reminders.add_subparsers(dest="reminders_action", required=True, metavar="ACTION")
@@ -44,27 +45,24 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 def run(options: argparse.Namespace, memory: Memory, settings: Settings, lang: Lang) -> int:
     """Serves both commands. The caller prints a `RefusalError`."""
     # Late, here and below: every start of the app builds the parser.
-    from travel_agent.trips.book import TripBook
-    from travel_agent.trips.reminders import ReminderBook
+    from travel_agent.task.services import Traveller
 
-    reminders = ReminderBook(memory.documents)
     if hasattr(options, "reminders_action"):
         _run_reminders(options, memory, lang)
     elif options.trips_action == "import":
         import_into_trip(options.file, options.id, memory, lang, despite_doubts=options.yes)
     else:
-        _run_trips(options, TripBook(memory.documents), reminders, settings, lang)
+        _run_trips(options, Traveller.of(memory), settings, lang)
     return 0
 
 
-def _run_trips(
-    options: argparse.Namespace, trips: TripBook, reminders: ReminderBook, settings: Settings, lang: Lang
-) -> None:
+def _run_trips(options: argparse.Namespace, traveller: Traveller, settings: Settings, lang: Lang) -> None:
     from travel_agent.common.files import write_atomically
     from travel_agent.trips.wording import describe_dates, describe_trip, trip_title
 
     from ..trip.saving import format_of, render_trip
 
+    trips = traveller.trips
     match options.trips_action:
         case "list" if options.json:
             print(json.dumps([_as_json(lang, trip) for trip in trips.all()], ensure_ascii=False, indent=2))
@@ -79,9 +77,7 @@ def _run_trips(
             trip, kind = _find_trip(trips, options.id), options.format or format_of(options.file)
             if kind is None:
                 raise RefusalError("trips.unknown_format", path=options.file)
-            write_atomically(
-                options.file, render_trip(kind, lang, trip, reminders.pending(), settings.temperature_unit)
-            )
+            write_atomically(options.file, render_trip(kind, lang, trip, traveller, settings.temperature_unit))
             print(say(lang, "trips.exported", title=trip_title(lang, trip), path=options.file), file=sys.stderr)
 
 
@@ -123,8 +119,8 @@ def _run_reminders(options: argparse.Namespace, memory: Memory, lang: Lang) -> N
     from travel_agent.commands.executor import execute
     from travel_agent.commands.vocabulary.writes import CancelReminders
     from travel_agent.common.files import write_atomically
+    from travel_agent.exports.calendar import to_calendar
     from travel_agent.task.services import Traveller
-    from travel_agent.trips.exports import to_calendar
     from travel_agent.trips.reminders import describe_reminder, local_now
 
     traveller = Traveller.of(memory)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
@@ -24,6 +24,7 @@ from travel_agent.places.cities import all_cities
 from travel_agent.places.list_import import ImportReport, import_places
 from travel_agent.places.own_places import OwnPlaces
 from travel_agent.places.place import City
+from travel_agent.readers.pasted.booking_files import holds_trip
 
 from ..engine import Engine
 from ..file_dialog import FileDialog
@@ -33,7 +34,13 @@ from ..widgets import button, confirm, label
 
 
 class ImportPlacesDialog(QDialog):
-    """The work runs in a thread of its own, so neither the window nor a conversation waits for it."""
+    """The work runs in a thread of its own, so neither the window nor a conversation waits for it.
+
+    Signals:
+        trip_file_given: the `Path` of a booking or a trip sheet, which is no list of places.
+    """
+
+    trip_file_given = Signal(object)
 
     def __init__(self, engine: Engine, data_dir: Path, lang: Lang, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -80,8 +87,8 @@ class ImportPlacesDialog(QDialog):
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         about = self.tr(
-            "Add your own places from a CSV or JSON file. Only a name column is needed; "
-            "type, price, opening hours, address and coordinates are read too, in English or Chinese."
+            "Add your own places from Google Takeout, My Maps, KML, GPX, Excel, CSV or JSON. "
+            "Only names are needed; type, price, hours, address and position are read too."
         )
         file_row, lists_row, form = QHBoxLayout(), QHBoxLayout(), QFormLayout()
         file_row.setSpacing(8)
@@ -108,7 +115,7 @@ class ImportPlacesDialog(QDialog):
 
     def _choose_file(self) -> None:
         lists, everything = self.tr("Lists of places"), self.tr("All files")
-        kinds = f"{lists} (*.csv *.tsv *.txt *.json *.jsonl *.geojson);;{everything} (*)"
+        kinds = f"{lists} (*.csv *.tsv *.txt *.json *.jsonl *.geojson *.xlsx *.kml *.kmz *.gpx *.zip);;{everything} (*)"
         FileDialog(self, self.tr("Import places"), kinds).ask(lambda path: self.file.setText(str(path)))
 
     def _enable_buttons(self) -> None:
@@ -136,13 +143,20 @@ class ImportPlacesDialog(QDialog):
         work = partial(import_places, path, self._data_dir, city=self.city.text(), on_progress=on_progress)
         self.report.clear()
         self._show(self.tr("Importing…"), "muted", busy=True)
-        self._engine.call(partial(in_background, work), self._show_report, self._refuse)
+        self._engine.call(
+            partial(in_background, lambda: path if holds_trip(path) else work()), self._show_report, self._refuse
+        )
 
     def _show_progress(self, done: int, total: int) -> None:
         self.progress.setRange(0, total)
         self.progress.setValue(done)
 
-    def _show_report(self, report: ImportReport) -> None:
+    def _show_report(self, report: ImportReport | Path) -> None:
+        if isinstance(report, Path):
+            self._show("", "muted")
+            self.accept()
+            self.trip_file_given.emit(report)
+            return
         self._show(report.summary(self._lang), "caution" if report.skipped else "success")
         self.report.setPlainText("\n".join(report.details(self._lang)) or self.tr("Every row was read in full."))
         self._load_lists()

@@ -22,7 +22,7 @@ from ..engine import Engine
 from ..screen import resize_to_fit
 from ..theme import set_role
 from ..widgets import label, scrolling
-from .settings_pages import GeneralPage, ModelPage, PrivacyPage, SourcesPage
+from .settings_pages import GeneralPage, MapsPage, ModelPage, PrivacyPage, SourcesPage
 
 
 class SettingsDialog(QDialog):
@@ -46,7 +46,13 @@ class SettingsDialog(QDialog):
         self.model_page = ModelPage(self._settings, overridden, lang)
         self.sources_page = SourcesPage(self._settings, overridden)
         self.general_page = GeneralPage(self._settings, overridden)
-        self._keys = {"model": self.model_page.key, "tavily": self.sources_page.tavily, "amap": self.sources_page.amap}
+        self.maps_page = MapsPage(self._settings, overridden)
+        self._keys = {
+            "tianditu": self.maps_page.tianditu,
+            "model": self.model_page.key,
+            "tavily": self.sources_page.tavily,
+            "amap": self.sources_page.amap,
+        }
 
         self.setWindowTitle(self.tr("Settings"))
         self.tabs = QTabWidget()
@@ -54,6 +60,7 @@ class SettingsDialog(QDialog):
         for page, title in (
             (self.model_page, self.tr("Model")),
             (self.sources_page, self.tr("Sources")),
+            (self.maps_page, self.tr("Maps")),
             (self.general_page, self.tr("General")),
             (PrivacyPage(), self.tr("What is sent")),
         ):
@@ -149,7 +156,7 @@ class SettingsDialog(QDialog):
                 if (change := field.change()) is not None:
                     changes[name] = clean_key(change)
             except RefusalError as error:
-                page = self.model_page if name == "model" else self.sources_page
+                page = {"model": self.model_page, "tianditu": self.maps_page}.get(name, self.sources_page)
                 self._point_at(page, field, error.message.render(self._lang))
                 return None
         return changes
@@ -226,10 +233,15 @@ class SettingsDialog(QDialog):
 
     def _save(self) -> None:
         self._stop_test()
+        try:
+            maps = self.maps_page.values()
+        except RefusalError as error:
+            self._point_at(self.maps_page, self.maps_page.address, error.message.render(self._lang))
+            return
         if (changes := self._key_changes()) is not None:
             self._set_saving(True)
             self._report(self.tr("Saving…"), busy=True)
-            work = partial(self._write, self._edited_settings(), changes)
+            work = partial(self._write, self._edited_settings().replace(**maps), changes)
             self._engine.call(partial(in_background, work), self._finish_save, self._refuse_save)
 
     def _write(self, settings: Settings, changes: dict[str, str]) -> bool:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QRegularExpression, Qt, QUrl, Signal
+from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -19,7 +20,7 @@ from travel_agent.common.money import known_currencies
 from travel_agent.common.texts import Lang, RefusalError, say
 from travel_agent.settings.cleaning import clean_address
 from travel_agent.settings.providers import CUSTOM, PROVIDERS, default_limits, find_provider, model_address
-from travel_agent.settings.values import Settings
+from travel_agent.settings.values import Origins, Settings
 
 from ..widgets import button, label, link_button, open_link
 from .settings_fields import FormPage, KeyField, choice_box
@@ -177,6 +178,32 @@ class SourcesPage(FormPage):
         self.form.addRow("", _row(link_button(title, url)))
 
 
+class MapsPage(FormPage):
+    def __init__(self, settings: Settings, overridden: dict[str, str]) -> None:
+        super().__init__(overridden)
+        self._origins = settings.origins
+        self.tiles, self.photos = QCheckBox(self.tr("Load map tiles")), QCheckBox(self.tr("Load photos from Wikimedia"))
+        self.tiles.setChecked(settings.map_tiles)
+        self.photos.setChecked(settings.photos)
+        self.address = QLineEdit(settings.origins.tiles, placeholderText=Origins().tiles)
+        self.tianditu = KeyField("tianditu", self.tr("Tianditu key"))
+        self.contact = QLineEdit(settings.contact, placeholderText=self.tr("Your email or web address (optional)"))
+        self.contact.setValidator(QRegularExpressionValidator(QRegularExpression("[!-'*-~]{0,200}"), self))
+        self.add_field(self.tr("Map"), self.tiles)
+        self.add_field(self.tr("Tile address"), self.address, "tiles")
+        self.add_field(self.tr("Tianditu key"), self.tianditu)
+        self.add_hint(self.tr("For maps of mainland China, where OpenStreetMap may be blocked. Ask for a server key."))
+        self.add_field(self.tr("Photos"), self.photos)
+        self.add_field(self.tr("Contact"), self.contact)
+        self.add_hint(self.tr("Sent to Wikimedia and the tile server. With one, Wikimedia allows more requests."))
+
+    def values(self) -> dict[str, Any]:
+        """Raises `RefusalError` for a bad address."""
+        tiles = clean_address(self.address.text().strip() or Origins().tiles)
+        switches = {"map_tiles": self.tiles.isChecked(), "photos": self.photos.isChecked()}
+        return {**switches, "contact": self.contact.text(), "origins": self._origins.replace(tiles=tiles)}
+
+
 class GeneralPage(FormPage):
     def __init__(self, settings: Settings, overridden: dict[str, str]) -> None:
         super().__init__(overridden)
@@ -186,12 +213,14 @@ class GeneralPage(FormPage):
         self.currency = choice_box({"": automatic, **{code: code for code in codes}}, settings.home_currency)
         units = {"C": self.tr("Celsius (°C)"), "F": self.tr("Fahrenheit (°F)")}
         self.temperature = choice_box(units, settings.temperature_unit)
+        self.units = choice_box({"metric": self.tr("Kilometres"), "imperial": self.tr("Miles")}, settings.units)
         self.offline = QCheckBox(self.tr("Let no request leave this computer"))
         self.offline.setChecked(settings.offline)
         self.add_field(self.tr("Language"), self.language, "language")
         self.add_field(self.tr("Home currency"), self.currency)
         self.add_hint(self.tr("For a budget that names no currency."))
         self.add_field(self.tr("Temperature"), self.temperature)
+        self.add_field(self.tr("Distances"), self.units)
         self.add_field(self.tr("Offline"), self.offline, "offline")
         self.add_hint(self.tr("The guide, your lists and a model on this computer still work."))
 
@@ -200,6 +229,7 @@ class GeneralPage(FormPage):
             "language": self.language.currentData() or None,
             "home_currency": self.currency.currentData() or None,
             "temperature_unit": self.temperature.currentData(),
+            "units": self.units.currentData(),
             "offline": self.offline.isChecked(),
         }
 
@@ -214,6 +244,13 @@ class PrivacyPage(QScrollArea):
             ),
             self.tr("Open-Meteo and wttr.in"): self.tr("The name or coordinates of the city you ask about."),
             self.tr("Wikivoyage"): self.tr("The name or coordinates of a city, to fetch its pages."),
+            self.tr("Wikidata"): self.tr("The ids of a city's sights, to rank them by fame."),
+            self.tr("Photon"): self.tr("The name of a place that you typed, or a position to find food near."),
+            self.tr("Frankfurter"): self.tr("A request for the day's exchange rates, the same for everyone."),
+            self.tr("OpenStreetMap or Tianditu"): self.tr("Which part of the map is in view."),
+            self.tr("Wikipedia and Wikimedia Commons"): self.tr(
+                "The names of the public places on screen, for their photos."
+            ),
             self.tr("Tavily, if you set a key"): self.tr(
                 "A search made of the city, the weather and your preferences, or of a place and a date."
             ),

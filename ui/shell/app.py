@@ -1,6 +1,5 @@
 """Starts the window and ends the process."""
 
-import gc
 import os
 import signal
 import sys
@@ -26,9 +25,6 @@ from .menus import Menus
 from .notifier import bring_forward
 from .window import MainWindow
 
-_THREAD_SWITCH_SECONDS = 0.00005
-_YOUNG_COLLECTIONS_PER_FULL = 2000
-
 
 def read_clock() -> datetime:
     from travel_agent.trips.reminders import local_now  # Late, with the rest of the core.
@@ -48,7 +44,6 @@ def build_window(
 def run_window(data_dir: Path, open_store: OpenStore, profile: str | None, lang: Lang) -> int:
     """With no `profile`, the one last used opens."""
     app = QApplication([APP_ID])
-    _keep_responsive(app)
     app.setDesktopFileName(APP_ID)
     with suppress(OSError):  # The core says what is wrong with the folder, once there is a window to say it in.
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -66,7 +61,6 @@ def run_window(data_dir: Path, open_store: OpenStore, profile: str | None, lang:
     threading.excepthook = lambda failure: reporter.report(failure.exc_value or failure.exc_type())
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: engine.post(window.close))
-    window.first_painted.connect(instance.listen)
     window.closed.connect(app.quit, Qt.ConnectionType.QueuedConnection)
     instance.knocked.connect(lambda: bring_forward(window))
     window.show()
@@ -76,11 +70,3 @@ def run_window(data_dir: Path, open_store: OpenStore, profile: str | None, lang:
     if threading.active_count() > 1:
         os._exit(status)  # Python would wait for a worker that hangs on the network. Every write is committed by now.
     return status
-
-
-def _keep_responsive(app: QApplication) -> None:
-    # Painting calls back into Python many times, and each call waits out this interval while the engine computes.
-    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    # A full collection stops every thread for a tenth of a second, so it is put off until the user looks away.
-    gc.set_threshold(*gc.get_threshold()[:2], _YOUNG_COLLECTIONS_PER_FULL)
-    app.applicationStateChanged.connect(lambda state: state == Qt.ApplicationState.ApplicationActive or gc.collect())

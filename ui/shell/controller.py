@@ -63,7 +63,7 @@ class Controller(QObject):
         self._names = [DEFAULT_PROFILE]
         self._ticket = 0
         self._polling = False
-        self._warm = self._cards_warm = False
+        self._warm = False
         self._drafts: dict[str, str] = {}
         self._poll_timer = QTimer(self, interval=POLL_MS)
         self._poll_timer.timeout.connect(self.poll)
@@ -75,7 +75,7 @@ class Controller(QObject):
         window.first_painted.connect(self._start)
         window.chat.changed.connect(self._refresh_timer.start)
         window.chat.composer.input.textChanged.connect(self._expect_message)
-        window.chat.plan_asked.connect(self.pages.show_trip)
+        self.pages.chat_wanted.connect(self.new_chat)
         sidebar = window.sidebar
         window.show_profiles(self._names, self.profile)
         sidebar.profile_chosen.connect(self.switch_profile)
@@ -182,7 +182,6 @@ class Controller(QObject):
         self.engine.close()
 
     def _start(self) -> None:
-        self.window.chat.warm_up()  # Before the engine is busy, when it would take three times as long.
         if not self._ticket:
             self._open(None)
 
@@ -236,15 +235,12 @@ class Controller(QObject):
 
     def _show_opened(self, found: tuple[Opened, list[str]]) -> None:
         opened, self._names = found
-        if not self._cards_warm:
-            self._cards_warm = True
-            self.window.chat.warm_up_cards()
         self.opened = opened
         self.profile = opened.assistant.name
         self.window.saved.setValue("profile", self.profile)
         self.window.show_profiles(self._names, self.profile)
         self.window.chat.attach(opened.chat)
-        self.pages.set_traveller(opened.chat.traveller)
+        self.pages.set_traveller(opened.chat.traveller, partial(opened.assistant.services_of, opened.chat))
         self.ready.emit(True)
         self._refresh_lists()
         self._poll_timer.start()
@@ -327,7 +323,7 @@ class Controller(QObject):
     def _show_settings(self, settings: "Settings") -> None:
         self.window.chat.set_unit(settings.temperature_unit)
         self.window.chat.welcome.offer_model(not (settings.model or self.window.saved.value(WANTS_NO_MODEL)))
-        self.pages.show_unit()
+        self.pages.show_settings()
         if self._language_setting not in ("unread", settings.language):
             self.window.banner.add(self.tr("The language will change the next time the app starts."))
         self._language_setting = settings.language

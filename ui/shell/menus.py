@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QUrl
@@ -13,12 +14,13 @@ from ..icons import app_icon
 from ..widgets import message_box, show_error
 from .controller import WANTS_NO_MODEL, Controller
 from .desktop_entry import install_entry
-from .window import CHAT, REMINDERS, TRIP
+from .window import CHAT, REMINDERS
 
 _Key = QKeySequence.StandardKey
 
 
 if TYPE_CHECKING:
+    from ..dialogs.import_dialog import ImportPlacesDialog
     from ..dialogs.settings_dialog import SettingsDialog
 
 
@@ -38,11 +40,13 @@ class Menus(QObject):
         controller.ready.connect(self._enable)
         self._window.sidebar.settings_asked.connect(self._open_settings)
         self._window.chat.welcome.model_offer.chosen.connect(self._set_model_up)
+        self._window.file_dropped.connect(self._take_file)
         self._window.chat.model_missed.connect(self._choose_model)
 
     def _fill_file(self, menu: QMenu) -> None:
         _add(menu, self.tr("New chat"), self._controller.new_chat, _Key.New)
         _add(menu, self.tr("New temporary chat"), partial(self._controller.new_chat, True), "Ctrl+Shift+N")
+        self._need_profile.append(_add(menu, self.tr("New trip…"), self._controller.pages.ask_terms, "Ctrl+T"))
         _add(menu, self.tr("New profile…"), self._window.sidebar.ask_new_profile)
         menu.addSeparator()
         _add(menu, self.tr("Import places…"), self._import_places)
@@ -73,8 +77,11 @@ class Menus(QObject):
 
     def _fill_view(self, menu: QMenu) -> None:
         window = self._window
-        for tab in (CHAT, TRIP, REMINDERS):
-            _add(menu, window.tabs.tabText(tab), partial(window.tabs.setCurrentIndex, tab), f"Ctrl+{tab + 1}")
+        _add(menu, window.tabs.tabText(CHAT), self._focus_input, "Ctrl+1")
+        self._need_profile.append(
+            _add(menu, self.tr("Trip"), lambda: self._controller.pages.open_trip_pane().setFocus(), "Ctrl+2")
+        )
+        _add(menu, window.tabs.tabText(REMINDERS), partial(window.tabs.setCurrentIndex, REMINDERS), "Ctrl+3")
         menu.addSeparator()
         for text, toggle, keys in (
             (self.tr("Chat list"), window.sidebar_toggle, "Ctrl+B"),
@@ -120,9 +127,29 @@ class Menus(QObject):
         self._window.sidebar.search.selectAll()
 
     def _export_trip(self) -> None:
-        self._window.tabs.setCurrentIndex(TRIP)
-        if trip_tab := self._controller.pages.trip_tab:
-            self._controller.engine.call(lambda: None, lambda _: trip_tab.export())  # Once its trip has loaded.
+        pane = self._controller.pages.open_trip_pane()
+        self._controller.engine.call(lambda: None, lambda _: pane.export())  # Once its trip has loaded.
+
+    def _take_file(self, path: Path) -> None:
+        """Bookings and trip sheets go to the trip, and anything else is a list of places."""
+
+        def sort() -> bool:
+            from travel_agent.readers.pasted.booking_files import holds_trip
+
+            return holds_trip(path)
+
+        def route(is_for_trip: bool) -> None:
+            if is_for_trip:
+                self._import_into_trip(path)
+            else:
+                self._import_places().file.setText(str(path))
+
+        self._controller.engine.call(sort, route)
+
+    def _import_into_trip(self, path: Path) -> None:
+        if self._controller.opened:
+            pane = self._controller.pages.open_trip_pane()
+            self._controller.engine.call(lambda: None, lambda _: pane.files.import_file(path))
 
     def _set_model_up(self, way: str) -> None:
         if way == "none":
@@ -146,11 +173,14 @@ class Menus(QObject):
         _open(dialog)
         return dialog
 
-    def _import_places(self) -> None:
+    def _import_places(self) -> "ImportPlacesDialog":
         from ..dialogs.import_dialog import ImportPlacesDialog
 
         controller = self._controller
-        _open(ImportPlacesDialog(controller.engine, controller.data_dir, controller.lang, self._window))
+        dialog = ImportPlacesDialog(controller.engine, controller.data_dir, controller.lang, self._window)
+        dialog.trip_file_given.connect(self._import_into_trip)
+        _open(dialog)
+        return dialog
 
     def _add_desktop_entry(self) -> None:
         try:
@@ -167,7 +197,10 @@ class Menus(QObject):
         about = self.tr(
             "The bundled guide is model-written, and its prices and hours are approximate. Check before you go."
         )
-        credit = self.tr("Weather by Open-Meteo and wttr.in. Other places from Wikivoyage (CC BY-SA). Built with Qt.")
+        credit = self.tr(
+            "Weather by Open-Meteo and wttr.in. Other places from Wikivoyage (CC BY-SA) and "
+            "OpenStreetMap (ODbL). Photos from Wikimedia Commons. Built with Qt."
+        )
         text = f"{self._window.app_name} {version('travel-agent')}\n\n{about}\n\n{credit}"
         box = message_box(self._window, self.tr("About"), text)
         box.setIconPixmap(app_icon().pixmap(56))

@@ -1,11 +1,8 @@
 """Loads what a first answer needs while its message is being typed. A window left alone does not hold it."""
 
 import asyncio
-from importlib import import_module
 
 from travel_agent.advisor.tools import tool_schemas
-from travel_agent.common.network import may_reach
-from travel_agent.common.web import in_background, load_client
 from travel_agent.places.calendars import holidays_of
 from travel_agent.readers.context import Context
 from travel_agent.readers.reader import read_message
@@ -21,10 +18,6 @@ async def warm_up(services: Services) -> None:
     read_message(_SAMPLES[services.lang], Context(now, services.lang))
     await asyncio.sleep(0)
     holidays_of("CN" if services.lang == "zh" else "GB", now.year)
-    if may_reach(services.settings.origins.weather, offline=services.settings.offline):
-        await in_background(load_client)
-    if services.searches_web:
-        await in_background(lambda: import_module("tavily"))
     if services.model:
         tool_schemas()
         services.model.warm_up()

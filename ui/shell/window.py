@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QPaintEvent
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QSplitter, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from travel_agent.memory.folders import DEFAULT_PROFILE
@@ -16,10 +16,11 @@ from ..screen import resize_to_fit, room_for
 from ..widgets import icon_button, label
 from .sidebar import Sidebar
 
-CHAT, TRIP, REMINDERS = range(3)
+CHAT, REMINDERS = range(2)
 _SETTLE_MS = 10  # Lets the first frame and the keyboard focus arrive.
 _FIRST_SIZE = (1240, 800)
-_FIRST_WIDTHS = [210, 690, 340]
+_FIRST_WIDTHS = [210, 690, 0, 340]
+_CHAT_WIDTH, _ROOMY_TRIP_WIDTH = 400, 700  # Beside each other.
 
 
 def holder() -> QFrame:
@@ -60,10 +61,12 @@ class MainWindow(QMainWindow):
     """Signals:
     first_painted: the window is on screen, so slow work can start.
     closed: it was closed.
+    file_dropped: its `Path`.
     """
 
     first_painted = Signal()
     closed = Signal()
+    file_dropped = Signal(object)
 
     def __init__(self, chat: ChatView, data_dir: Path) -> None:
         super().__init__()
@@ -81,13 +84,20 @@ class MainWindow(QMainWindow):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(self.tr("Views"))
         self.tabs.addTab(chat, icon("chat"), self.tr("Chat"))
-        self.tabs.addTab(holder(), icon("map"), self.tr("Trip"))
         self.tabs.addTab(holder(), icon("bell"), self.tr("Reminders"))
         self.tabs.setMinimumWidth(338)
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
-        self.sidebar_toggle = self._add_toggle(self.sidebar, "left", self.tr("Show or hide the chat list"))
-        self.panel_toggle = self._add_toggle(self.panel_holder, "right", self.tr("Show or hide the preferences"))
+        self.trip_holder = holder()
+        self.trip_holder.setMinimumWidth(340)
+        self.sidebar_toggle = _toggle(self.sidebar, "sidebar_left", self.tr("Show or hide the chat list"))
+        self.trip_toggle = _toggle(self.trip_holder, "map", self.tr("Show or hide the trip and its map"))
+        self.panel_toggle = _toggle(self.panel_holder, "person", self.tr("Show or hide the preferences"))
+        self.trip_toggle.setText(self.tr("Trip"))
+        self.trip_toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.tabs.setCornerWidget(_corner(self.sidebar_toggle), Qt.Corner.TopLeftCorner)
+        self.tabs.setCornerWidget(_corner(self.trip_toggle, self.panel_toggle), Qt.Corner.TopRightCorner)
+        self.setAcceptDrops(True)
         middle = QWidget()
         column = QVBoxLayout(middle)
         column.setContentsMargins(0, 4, 0, 0)
@@ -98,13 +108,15 @@ class MainWindow(QMainWindow):
         column.addLayout(inset)
         column.addWidget(self.tabs, 1)
         self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.sidebar, middle, self.panel_holder):
+        for part in (self.sidebar, middle, self.trip_holder, self.panel_holder):
             self._splitter.addWidget(part)
         self._splitter.setStretchFactor(1, 1)
         self.setCentralWidget(self._splitter)
         self._restore()
-        self.sidebar_toggle.toggled.connect(partial(self._make_room, self.panel_toggle))
-        self.panel_toggle.toggled.connect(partial(self._make_room, self.sidebar_toggle))
+        self._folded_for_trip: list[QToolButton] = []
+        self.trip_toggle.toggled.connect(self._lay_out_trip)
+        for toggle in (self.sidebar_toggle, self.panel_toggle):
+            toggle.toggled.connect(partial(self._make_room, toggle))
         chat.setFocus()
 
     def show_profiles(self, names: list[str], current: str) -> None:
@@ -118,8 +130,9 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(_SETTLE_MS, self, self.first_painted.emit)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.trip_toggle.setChecked(False)  # The next start has a new chat, and no trip beside it.
         self.saved.setValue("geometry", self.saveGeometry())
-        self.saved.setValue("columns", self._splitter.saveState())
+        self.saved.setValue("four_columns", self._splitter.saveState())
         self.saved.setValue("sidebar", self.sidebar_toggle.isChecked())
         self.saved.setValue("panel", self.panel_toggle.isChecked())
         self.saved.sync()
@@ -127,31 +140,80 @@ class MainWindow(QMainWindow):
             Path(self.saved.fileName()).chmod(0o600)
         self.closed.emit()
 
-    def _add_toggle(self, part: QWidget, side: str, name: str) -> QToolButton:
-        toggle = icon_button(f"sidebar_{side}", name)
-        toggle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        toggle.setCheckable(True)
-        toggle.setChecked(True)
-        toggle.toggled.connect(part.setVisible)
-        corner = QWidget()
-        row = QHBoxLayout(corner)
-        row.setContentsMargins(6, 3, 6, 1)
-        row.addWidget(toggle)
-        self.tabs.setCornerWidget(corner, Qt.Corner.TopLeftCorner if side == "left" else Qt.Corner.TopRightCorner)
-        return toggle
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
-    def _make_room(self, other: QToolButton, opened: bool) -> None:
-        """Where the screen cannot hold three columns, the two sides take turns."""
-        needed = sum(part.minimumWidth() + 1 for part in (self.sidebar, self.tabs, self.panel_holder))
-        if opened and needed > room_for(self).width():
-            other.setChecked(False)
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in filter(QUrl.isLocalFile, event.mimeData().urls()):
+            self.file_dropped.emit(Path(url.toLocalFile()))
+
+    def _lay_out_trip(self, opened: bool) -> None:
+        """The side columns give way to the trip while it is open."""
+        if not opened:
+            folded, self._folded_for_trip = self._folded_for_trip, []
+            for toggle in folded:
+                toggle.setChecked(True)
+            return
+        sides = {self.panel_toggle: self.panel_holder, self.sidebar_toggle: self.sidebar}
+        for toggle in sides:
+            taken = sum(part.width() for other, part in sides.items() if other.isChecked())
+            if toggle.isChecked() and self.width() - taken < _CHAT_WIDTH + _ROOMY_TRIP_WIDTH:
+                self._folded_for_trip.append(toggle)
+                toggle.setChecked(False)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        left, right = (
+            _FIRST_WIDTHS[0] * self.sidebar_toggle.isChecked(),
+            _FIRST_WIDTHS[-1] * self.panel_toggle.isChecked(),
+        )
+        room = self.width() - left - right
+        chat = max(min(_CHAT_WIDTH, room // 2), room * 3 // 10)
+        self._splitter.setSizes([left, chat, room - chat, right])
+
+    def _make_room(self, toggle: QToolButton, opened: bool) -> None:
+        """Where the screen cannot hold all the columns, they take turns."""
+        parts = {
+            self.sidebar_toggle: self.sidebar,
+            self.panel_toggle: self.panel_holder,
+            self.trip_toggle: self.trip_holder,
+        }
+        for other in parts if opened else ():
+            needed = self.tabs.minimumWidth() + sum(
+                part.minimumWidth() + 1 for one, part in parts.items() if one.isChecked()
+            )
+            if other is not toggle and needed > room_for(self).width():
+                self._folded_for_trip = []
+                other.setChecked(False)
+        if self.trip_toggle.isChecked():
+            self._share_width()
 
     def _restore(self) -> None:
-        geometry, columns = self.saved.value("geometry"), self.saved.value("columns")
+        geometry, columns = self.saved.value("geometry"), self.saved.value("four_columns")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             resize_to_fit(self, *_FIRST_SIZE)
         if not (isinstance(columns, QByteArray) and self._splitter.restoreState(columns)):
             self._splitter.setSizes(_FIRST_WIDTHS)
+        self.trip_toggle.setChecked(False)
         # On a small screen the chat comes first.
         self.sidebar_toggle.setChecked(bool(self.saved.value("sidebar", self.width() >= 1100, bool)))
         self.panel_toggle.setChecked(bool(self.saved.value("panel", self.width() >= 860, bool)))
+
+
+def _toggle(part: QWidget, icon_name: str, name: str) -> QToolButton:
+    toggle = icon_button(icon_name, name)
+    toggle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    toggle.setCheckable(True)
+    toggle.setChecked(True)
+    toggle.toggled.connect(part.setVisible)
+    return toggle
+
+
+def _corner(*toggles: QToolButton) -> QWidget:
+    corner = QWidget()
+    row = QHBoxLayout(corner)
+    row.setContentsMargins(4, 3, 4, 1)
+    row.setSpacing(2)
+    for toggle in toggles:
+        row.addWidget(toggle)
+    return corner

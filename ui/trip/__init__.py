@@ -1,1 +1,1 @@
-"""The Trip tab, the PDF and the reminder list."""
+"""The trip beside the chat, its exports that need Qt, and the reminder list."""

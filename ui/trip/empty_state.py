@@ -10,7 +10,7 @@ from ..widgets import label
 def empty_state(icon_name: str, title: str, hint: str) -> QWidget:
     made = QWidget()
     column = QVBoxLayout(made)
-    column.setContentsMargins(110, 0, 110, 0)
+    column.setContentsMargins(40, 0, 40, 0)
     column.setSpacing(10)
     column.addStretch(2)
     column.addWidget(IconLabel(icon(icon_name, "accent"), 44), alignment=Qt.AlignmentFlag.AlignHCenter)

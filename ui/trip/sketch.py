@@ -1,14 +1,13 @@
-"""A day's route drawn from its coordinates, north up. It is a sketch: there is no map behind it."""
+"""A day's route for the PDF, north up. Tiles may not be taken along, so there is no map behind it."""
 
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from travel_agent.trips.trip import Day
 
-from ..theme import Colors, colors
+from ..theme import Colors
 
 MARKER_RADIUS = 10
 _MARGIN, _SCALE_HEIGHT = 24, 14
@@ -86,27 +85,3 @@ def _part_markers(points: list[QPointF]) -> None:
             if line.length() < 2 * MARKER_RADIUS:
                 line.setLength(2 * MARKER_RADIUS)
                 point += line.p2() - point
-
-
-class RouteSketch(QWidget):
-    def __init__(self, day: Day, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self._day = day
-        self.setFixedHeight(190)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_route(painter, QRectF(self.rect()), self._day, colors())
-
-
-class Marker(QWidget):
-    """A stop's number, as the sketch shows it."""
-
-    def __init__(self, number: int, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self._number = number
-        self.setFixedSize(2 * MARKER_RADIUS + 2, 2 * MARKER_RADIUS + 2)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_marker(painter, QRectF(self.rect()).center(), self._number, colors())

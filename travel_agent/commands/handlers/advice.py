@@ -9,6 +9,7 @@ from travel_agent.commands.vocabulary.queries import GetFoodOrStay, SuggestDesti
 from travel_agent.common.days import format_month
 from travel_agent.common.preferences import label
 from travel_agent.common.texts import join_words, say
+from travel_agent.common.units import format_distance
 from travel_agent.common.web import in_background
 from travel_agent.language.notes import ruled_out, things_named
 from travel_agent.language.scanner import scan
@@ -103,7 +104,8 @@ async def _eat_near(turn: Turn, spot: Place, city: City, listed: Sequence[Area])
     if not chosen:
         return ""
     lines = [
-        f"{_describe_area(turn, area)} · {turn.say('eat_distance', km=f'{max(km, 0.1):.1f}')}" for km, area in chosen
+        f"{_describe_area(turn, area)} · {turn.say('eat_distance', distance=format_distance(turn.lang, km))}"
+        for km, area in chosen
     ]
     facts = [turn.say("diet_unchecked")] * bool(unwanted & set(get_args(Ingredient)))
     if any(area in mapped.eat for _, area in chosen):

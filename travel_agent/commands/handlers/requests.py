@@ -17,6 +17,7 @@ from travel_agent.commands.vocabulary.steering import (
 from travel_agent.commands.vocabulary.writes import PlanTrip
 from travel_agent.common.days import format_day
 from travel_agent.common.texts import join_words, say
+from travel_agent.common.units import format_distance
 from travel_agent.places.limits import NEED_FIELDS
 from travel_agent.task.limits import effective_preferences
 from travel_agent.task.state import DEFAULT_COUNT, Question
@@ -143,7 +144,7 @@ def ask_facts(turn: Turn, command: AskFacts) -> None:
         and (km := places[0].distance_km(places[1])) is not None
     ):
         one, other = (escape_markdown(place.name(turn.lang)) for place in places)
-        turn.reply.lead.append(turn.say("apart", one=one, other=other, km=f"{max(km, 0.1):.1f}"))
+        turn.reply.lead.append(turn.say("apart", one=one, other=other, distance=format_distance(turn.lang, km)))
         return
     trip = turn.trip
     planned = {stop.place.id: day.date for day, stop in trip.stops()} if trip else {}

@@ -2,11 +2,20 @@
 
 import time
 from datetime import date
+from importlib import import_module
 from typing import Any
 
 from travel_agent.common.days import format_month
 from travel_agent.common.texts import Lang, say
-from travel_agent.common.web import Request, ServiceError, SharedWork, Web, in_background, reading_reply, web_address
+from travel_agent.common.web import (
+    Fault,
+    ServiceError,
+    SharedWork,
+    Web,
+    in_background,
+    reading_reply,
+    web_address,
+)
 from travel_agent.places.place import City, Place, Source
 from travel_agent.places.sources.base import Found, Question, shorten
 from travel_agent.places.sources.closures import Notice, find_closure
@@ -57,9 +66,9 @@ class Tavily:
         return await self._searches.run(query, lambda: self._ask(query))
 
     async def _ask(self, query: str) -> list[Excerpt]:
-        client = await in_background(self._client)
+        await in_background(lambda: import_module("tavily"))  # Loading it must not count against the server's time.
+        reply = await self._web.run(lambda: self._call(query))
         with reading_reply():
-            reply = await client.search(query, search_depth="basic", max_results=_MAX_RESULTS)
             if reply.get("error") or reply.get("detail"):
                 raise ServiceError("failed")
             excerpts = [
@@ -70,19 +79,29 @@ class Tavily:
         self._recent[query] = time.monotonic() + _REUSE_SECONDS, excerpts
         return excerpts
 
-    def _client(self) -> Any:
-        """The SDK words the request and `Web` carries it, so the same limits hold as for every service."""
-        import httpx
-        from tavily import AsyncTavilyClient
+    def _call(self, query: str) -> Any:
+        from tavily import TavilyClient, errors
 
-        web = self._web
-
-        class Transport(httpx.AsyncBaseTransport):
-            async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-                body = await web.send(Request(str(request.url), request.method, dict(request.headers), request.content))
-                return httpx.Response(200, content=body)
-
-        return AsyncTavilyClient(self._key, api_base_url=web.origin, client=httpx.AsyncClient(transport=Transport()))
+        client = TavilyClient(self._key, api_base_url=self._web.origin)
+        fault: Fault
+        try:
+            return client.search(query, search_depth="basic", max_results=_MAX_RESULTS, timeout=self._web.seconds)
+        except errors.TimeoutError:
+            raise TimeoutError from None
+        except errors.InvalidAPIKeyError:
+            fault = "bad_key"
+        except errors.ForbiddenError:
+            fault = "quota"
+        except errors.UsageLimitExceededError:
+            fault = "busy"
+        except (ValueError, AttributeError, RecursionError):
+            fault = "unreadable"
+        except Exception as error:  # Those of `requests`, which quote the request.
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            fault = "busy" if status == 503 else "failed" if status or not isinstance(error, OSError) else "unreachable"
+        finally:
+            client.close()
+        raise ServiceError(fault)
 
 
 def _label(city: City, lang: Lang) -> str:

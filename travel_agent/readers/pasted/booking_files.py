@@ -46,6 +46,10 @@ def read_trip_file(path: Path, context: Context) -> list[AddBooking | FollowOutl
     raise RefusalError("bookings.none_found", path=path)
 
 
+def holds_trip(path: Path) -> bool:
+    return path.suffix.lower() in (".eml", ".html", ".htm") or is_trip_file(read_list_text(path))
+
+
 def is_trip_file(text: str) -> bool:
     """As against a list of places."""
     return bool(re.search(r"BEGIN:VEVENT|schema\.org[\s\S]{0,2000}?Reservation", text[:200_000])) or is_sheet(text)

@@ -1,22 +1,21 @@
-"""A trip as a calendar or as Markdown. The PDF needs Qt, and is made in `ui/trip/pdf.py`."""
+"""A trip and reminders as a calendar."""
 
 import datetime as dt
 import hashlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from travel_agent.common.texts import Lang, say
-from travel_agent.places.links import map_url
-from travel_agent.settings.values import TemperatureUnit
+from travel_agent.exports.details import stop_details
 from travel_agent.trips import wording
+from travel_agent.trips.booking_wording import booking_name, describe_booking
 from travel_agent.trips.frames import travel_blocks
+from travel_agent.trips.records import Reservation
 from travel_agent.trips.reminders import Reminder
 from travel_agent.trips.routes import leg_url
 from travel_agent.trips.trip import Block, Day, Stop, Trip
-from travel_agent.trips.wording import SEPARATOR, escape_markdown
-from travel_agent.weather.wording import describe_conditions
+from travel_agent.trips.wording import SEPARATOR
 
 if TYPE_CHECKING:
     from icalendar import Event
@@ -36,63 +35,11 @@ def to_calendar(lang: Lang, trip: Trip | None, reminders: Iterable[Reminder], *,
     if trip:
         calendar.add("x-wr-calname", wording.trip_title(lang, trip))
         events += [event for day in trip.days for event in _day_events(lang, trip, day)]
+        events += [_booking_event(lang, trip, one) for one in trip.request.reservations if not _is_a_stop(trip, one)]
     for event in events:
         event.add("dtstamp", now.astimezone(dt.UTC))
         calendar.add_component(event)
-    if trip:
-        year = dt.timedelta(days=366)
-        calendar.add_missing_timezones(first_date=trip.days[0].date - year, last_date=trip.days[-1].date + year)
-        calendar.subcomponents.sort(key=lambda component: component.name != "VTIMEZONE")
     return bytes(calendar.to_ical())
-
-
-def to_markdown(lang: Lang, trip: Trip, unit: TemperatureUnit = "C") -> str:
-    parts = [f"# {escape_markdown(wording.trip_title(lang, trip))}", wording.describe_dates(lang, trip)]
-    for day in trip.days:
-        parts.append(f"## {escape_markdown(wording.day_heading(lang, trip, day))}")
-        weather = [describe_conditions(lang, day.forecast, unit)] if day.forecast else []
-        parts.append(SEPARATOR.join([*weather, wording.describe_total(lang, trip, day)]))
-        lines = []
-        for entry in day.timeline():
-            if isinstance(entry, Stop):
-                lines += _stop_lines(lang, trip, day, entry)
-            elif isinstance(entry, Block):
-                lines.append(
-                    f"- {wording.format_times(entry)} {escape_markdown(wording.describe_block(lang, day, entry))}"
-                )
-        parts += ["\n".join(lines), *map(escape_markdown, wording.day_notes(lang, day, trip.request))]
-    parts += [
-        f"## {say(lang, 'trips.notes')}",
-        "\n".join(f"- {escape_markdown(note)}" for note in closing_notes(lang, trip)),
-    ]
-    return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def closing_notes(lang: Lang, trip: Trip) -> list[str]:
-    return [
-        wording.describe_total(lang, trip),
-        *wording.describe_left_out(lang, trip),
-        *wording.trip_notes(lang, trip),
-    ]
-
-
-def stop_details(lang: Lang, stop: Stop) -> list[str]:
-    place = stop.place
-    unparsed = (place.hours_text if stop.check_hours else None, place.price_text if place.price is None else None)
-    return list(filter(None, (place.why(lang), *unparsed, place.address)))
-
-
-def _stop_lines(lang: Lang, trip: Trip, day: Day, stop: Stop) -> list[str]:
-    name = _link(stop.place.name(lang), map_url(stop.place, day.city))
-    notes = map(escape_markdown, wording.stop_notes(lang, trip, day, stop))
-    lines = [SEPARATOR.join([f"- {wording.format_times(stop)} **{name}**", *notes])]
-    if stop.travel:
-        lines.append(f"  - {_link(wording.describe_travel(lang, stop.travel), leg_url(day, stop))}")
-    return lines + [f"  - {escape_markdown(detail)}" for detail in stop_details(lang, stop)]
-
-
-def _link(text: str, url: str) -> str:
-    return f"[{escape_markdown(text)}]({quote(url, safe=':/?&=%,+')})"
 
 
 def _day_events(lang: Lang, trip: Trip, day: Day) -> list["Event"]:
@@ -117,12 +64,39 @@ def _day_events(lang: Lang, trip: Trip, day: Day) -> list["Event"]:
         event = event_for(stop, f"{place.id} {earlier}" if earlier else place.id, place.name(lang))
         travel = [wording.describe_travel(lang, stop.travel)] if stop.travel else []
         notes = SEPARATOR.join(wording.stop_notes(lang, trip, day, stop))
-        event.add("description", "\n".join([notes, *stop_details(lang, stop), *travel, leg_url(day, stop)]))
+        hours = say(lang, "exports.local_time", times=wording.format_times(stop), city=day.city.name(lang))
+        details = [
+            hours,
+            notes,
+            *stop_details(lang, stop, trip),
+            *travel,
+            leg_url(day, stop),
+            *wording.credits(lang, trip),
+        ]
+        event.add("description", "\n".join(details))
         event.add("location", f"{place.address or place.name(lang)}, {day.city.name(lang)}")
         if place.latitude is not None and place.longitude is not None:
             event.add("geo", (place.latitude, place.longitude))
         events.append(event)
     return events
+
+
+def _is_a_stop(trip: Trip, one: Reservation) -> bool:
+    return any(one.destination and one.destination.place_id == stop.place.id for _, stop in trip.stops())
+
+
+def _booking_event(lang: Lang, trip: Trip, one: Reservation) -> "Event":
+    start: dt.date = one.day
+    end: dt.date = max(one.last_day, one.day + dt.timedelta(days=1))
+    if one.kind != "stay" and (moment := one.start or one.end):
+        is_whole = one.end and (one.end.tzinfo is None) == (moment.tzinfo is None) and one.end > moment
+        start, end = moment, one.end if one.end and is_whole else moment + dt.timedelta(hours=1)
+    event = _event(f"{trip.id}-booking-{one.id}", booking_name(lang, one), start, end)
+    event.add("sequence", trip.revision)
+    event.add("description", describe_booking(lang, one))
+    if place := one.origin or one.destination:
+        event.add("location", place.name(lang))
+    return event
 
 
 def _reminder_event(reminder: Reminder) -> "Event":
@@ -143,12 +117,13 @@ def _reminder_event(reminder: Reminder) -> "Event":
     return event
 
 
-def _event(uid: str, summary: str, start: dt.datetime, end: dt.datetime) -> "Event":
+def _event(uid: str, summary: str, start: dt.date, end: dt.date) -> "Event":
     from icalendar import Event
 
     event = Event()
     event.add("uid", f"{uid}@{_UID_DOMAIN}")
     event.add("summary", " ".join(summary.split()))
-    event.add("dtstart", start)
-    event.add("dtend", end)
+    for name, moment in (("dtstart", start), ("dtend", end)):
+        # Outlook reads a zone's yearly rule and not its list of dates, and would shift what lies past a clock change.
+        event.add(name, moment.astimezone(dt.UTC) if isinstance(moment, dt.datetime) and moment.tzinfo else moment)
     return event

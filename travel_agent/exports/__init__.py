@@ -1,0 +1,1 @@
+"""A trip as a file. The PDF and the image need Qt, and are made in `ui/trip`."""

@@ -1,0 +1,1 @@
+"""Map tiles and photos of places, as bytes."""
