@@ -16,14 +16,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from travel_agent.memory import backup_keeper, schema
+from travel_agent.memory import schema
 from travel_agent.memory.backups import Files
 from travel_agent.memory.profile import Edit
 from travel_agent.memory.store import Memory
@@ -57,19 +57,9 @@ def announced(work: str, function: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-@contextmanager
-def announced_backup(files: Files, draft_backup=Files.draft_backup) -> Iterator[Path]:
-    tell("begin", "backup")
-    with draft_backup(files) as draft:
-        yield draft
-    tell("end", "backup")
-
-
 def write_until_killed(path: Path, migrations: int, seed: int) -> None:
     schema.MIGRATIONS += [announced("migration", rebuild_events)] * migrations
-    Files.draft_backup = announced_backup
-    if seed % 2:
-        backup_keeper.QUICK_BYTES = 0  # As for a large database, whose backups run beside the writes.
+    Files.back_up = announced("backup", Files.back_up)
     chance, now = random.Random(seed), datetime.now(UTC)
     memory = Memory(path)
     conversation = memory.conversations.create(at=now, name="kept")

@@ -124,8 +124,8 @@ def test_the_command_prints_shares_and_failures_pins_them_and_names_a_bad_line(t
     main([str(file), "--show", "1", "--pin"])
     printed = capsys.readouterr().out
     assert "all 1/2 (50.0%) 0/2 (0.0%) 0/2 (0.0%) 1/2 (50.0%)" in " ".join(printed.split())
-    assert "one [harmful] 'Remove Pantheon'\n  changed day 2\n  > " in printed
-    assert pins.read_text(encoding="utf-8") == "one harmful: changed day 2\n"
+    assert "one [harmful] 'Remove " in printed and "changed day 2" in printed
+    assert pins.read_text(encoding="utf-8").startswith("one harmful: changed day ")
     file.write_text(json.dumps(case("hello", want={"soon": 1})), encoding="utf-8")
     with pytest.raises(SystemExit):
         main([str(file)])

@@ -85,7 +85,7 @@ def test_the_command_prints_scores_and_names_a_bad_line(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("say", "expect", "fault", "harms", "needless"),
     [
-        ("Remove the Pantheon", {"plan.1.stops": {"length": 3}}, "", 0, 0),
+        ("Remove the Pantheon", {"plan.0.date": "2026-06-16", "changes": {"length": 1}}, "", 0, 0),
         ("Remove the Pantheon", {"remembered": []}, "harm", 1, 0),
         ("Remove the Pantheon", {"plan": "@0.plan"}, "harm, wrong plan", 1, 0),
         ("Remind me tomorrow at 9am to pack", {"reminders": {"length": 1}}, "", 0, 0),

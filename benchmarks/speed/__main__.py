@@ -10,13 +10,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.speed.figures import FULL, QUICK, Effort, Figure
-from benchmarks.speed.growth import measure_growth
+from benchmarks.speed.growth import measure_growth, measure_saved_places
 from benchmarks.speed.history import History
 from benchmarks.speed.race import measure_race
 from benchmarks.speed.turns import measure_planner
-from benchmarks.speed.windows import measure_sessions, measure_start
+from benchmarks.speed.windows import measure_long_chat, measure_sessions, measure_start
 
-PARTS = ("start", "planner", "react", "window", "growth")
+PARTS = ("start", "planner", "react", "window", "chat", "growth", "places")
 
 
 def measure(parts: list[str], scratch: Path, effort: Effort) -> Iterator[Figure]:
@@ -31,6 +31,10 @@ def measure(parts: list[str], scratch: Path, effort: Effort) -> Iterator[Figure]
         small.grow(effort.history_turns // 10)
     if "window" in parts:
         yield from measure_sessions(small, scratch / "sessions", effort)
+    if "chat" in parts:
+        yield from measure_long_chat(scratch / "chat", effort)
+    if "places" in parts:
+        yield from measure_saved_places(scratch / "places", effort)
     if "growth" in parts:
         large = small.copy(scratch / "large")
         large.grow(effort.history_turns)

@@ -14,17 +14,18 @@ class Effort:
     planner_rounds: int
     races: int
     history_turns: int
+    chat_turns: int
     model_seconds: float
     tool_seconds: float
     idle_seconds: float
 
 
 FULL = Effort(
-    langs=LANGS, starts=15, sessions=3, planner_rounds=20, races=5, history_turns=20_000,
+    langs=LANGS, starts=15, sessions=2, planner_rounds=20, races=5, history_turns=20_000, chat_turns=1000,
     model_seconds=1.0, tool_seconds=0.3, idle_seconds=3.0,
 )  # fmt: skip
 QUICK = Effort(
-    langs=("zh",), starts=1, sessions=1, planner_rounds=1, races=1, history_turns=300,
+    langs=("zh",), starts=1, sessions=1, planner_rounds=1, races=1, history_turns=300, chat_turns=10,
     model_seconds=0.05, tool_seconds=0.015, idle_seconds=0.0,
 )  # fmt: skip
 

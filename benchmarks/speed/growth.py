@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
+from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.speed.figures import Effort, Figure, compare, p95
@@ -13,6 +14,9 @@ from benchmarks.speed.servers import Servers
 from benchmarks.speed.turns import WARMING_VISITS, time_turn
 from benchmarks.speed.windows import time_start
 from tests.support.talk import NOW, Talk
+from travel_agent.places.cities import city_named
+from travel_agent.places.own_places import OwnPlaces
+from travel_agent.places.place import Place
 
 _LIMIT = 1.3
 
@@ -57,3 +61,25 @@ def _prompt_size(history: History, servers: Servers) -> float:
         for text in next(visits()):
             talk(text)
     return mean(len(json.dumps(request, ensure_ascii=False)) for request in servers.model.requests)
+
+
+def measure_saved_places(folder: Path, effort: Effort) -> Iterator[Figure]:
+    city, counts, times = city_named("London"), (effort.chat_turns * 2, effort.chat_turns // 5), []
+    for count in counts:
+        places = (
+            Place(
+                id=f"london.own{n}", city=city.key, name_en=f"Saved spot {n}", source="imported", saved=True,
+                latitude=51.45 + n % 97 / 1000, longitude=-0.2 + n % 89 / 500, categories=("park",),
+            )
+            for n in range(count)
+        )  # fmt: skip
+        OwnPlaces(folder / str(count)).add(city, places)
+        with closing(Talk(folder / str(count))) as talk:
+            laps = []
+            for _ in range(effort.starts + 1):
+                talk.new_chat()
+                laps.append(
+                    sum(time_turn(talk, text) for text in ("What should I see in London?", "Anything else?")) / 2
+                )
+        times.append(median(laps[1:]))
+    yield compare(f"{counts[0]:,} saved places against {counts[1]:,}: a search", *times, "ms", 3)

@@ -1,6 +1,7 @@
 """A process that uses the real window as a person would, and prints as JSON its stalls and its memory.
 
 Arguments: the seconds to idle and to type, the id of a long conversation, two messages, then the app's own.
+A number in place of the first message asks for that many turns in one chat, and nothing else.
 """
 
 import json
@@ -11,10 +12,12 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from travel_agent.ui.cli.main import main
 
@@ -33,6 +36,14 @@ def resident_mib() -> float:
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
 
 
+def peak_mib() -> float:
+    if sys.platform == "win32":
+        return math.nan
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 1024)
+
+
 def pause(seconds: float) -> Callable[[], bool]:
     end = time.perf_counter() + seconds
     return lambda: time.perf_counter() > end
@@ -49,7 +60,8 @@ class Session:
         self._doing = ""
         self._beat = idle_seconds / 10
         self._scrolled_rows = 100 if idle_seconds else 1
-        self._script = self._use(idle_seconds, long_chat, messages)
+        self._frames = 90 if idle_seconds else 3
+        self._script = chain(self._use(idle_seconds, long_chat, messages), self._finish())
         self._awaited: Callable[[], object] = lambda: True
         self._last_tick = self._last_step = time.perf_counter()
         timer = QTimer(app, interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -75,6 +87,9 @@ class Session:
         yield lambda: self.app.opened
         yield pause(idle_seconds)
         yield from self._weigh("idle")
+        if messages[0].isdecimal():
+            yield from self._talk_at_length(int(messages[0]))
+            return
         self._doing = "answering"
         for text in messages:
             yield from self._ask(text)
@@ -84,8 +99,10 @@ class Session:
         self.app.resume_chat(long_chat)
         yield lambda: len(self.chat.transcript.rows) > 1 and self.chat.presenter.settled
         yield pause(self._beat)
-        yield from self._use_trip_tab()
         yield from self._scroll_back()
+        yield from self._use_trip()
+
+    def _finish(self) -> Script:
         print(json.dumps({"stalls": self.stalls, "memory": self.memory}), flush=True)
         self.app.window.close()
         yield lambda: False
@@ -96,34 +113,58 @@ class Session:
         yield lambda: True
 
     def _ask(self, text: str) -> Script:
-        rows = self.chat.transcript.rows
-        before = len(rows)
+        def last_answer() -> object:
+            rows = self.chat.transcript.rows
+            return getattr(rows[-1], "answer", None) if rows else None
+
+        before = last_answer()
         for piece in text if self._typing_seconds else [text]:
             self.chat.composer.input.insertPlainText(piece)
             if self._typing_seconds:
                 yield pause(self._typing_seconds / len(text))
         self.chat.composer.send_button.click()
-        yield lambda: len(rows) == before + 2 and rows[-1].answer
-        assert not rows[-1].answer.failed, rows[-1].answer.notices
+        yield lambda: last_answer() not in (None, before)
+        assert not last_answer().failed, last_answer().notices
 
-    def _use_trip_tab(self) -> Script:
-        from travel_agent.ui.shell.window import TRIP
-
+    def _use_trip(self) -> Script:
+        self._doing = ""
+        self.app.new_chat()
+        yield lambda: self.app.opened and self.chat.presenter.settled
         self._doing = "trip"
-        self.app.window.tabs.setCurrentIndex(TRIP)
-        tab = self.app.pages.trip_tab
-        yield lambda: tab.day_view
-        yield pause(self._beat)
-        self._doing = "day"
-        for day in (1, 2, 0):
-            tab.days.setCurrentIndex(day)
-            yield pause(self._beat)
+        yield from self._ask("Plan 30 days in Tokyo, Kyoto, Osaka, Seoul, Beijing and Shanghai")
+        pane = self.app.pages.trip_pane
+        yield lambda: pane.store.trip and len(pane.store.trip.days) == 30
+        yield pause(self._beat * 3)
+        days, view = pane.days_page.days, pane.days_page.map
+        self._doing = "scroll"
+        for step in range(self._frames):
+            days.verticalScrollBar().setValue(step * days.verticalScrollBar().maximum() // self._frames)
+            yield pause(0.016)
+        days.verticalScrollBar().setValue(0)
+        first = next(row for row in days.rows if row.stop)
+        for self._doing, widget, start in (
+            ("pan", view, QPoint(30, 60)),
+            ("drag", days.viewport(), days.visualRect(days.index_of(first)).center()),
+        ):
+            QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
+            for step in range(self._frames):
+                QTest.mouseMove(widget, end := start + QPoint(step, 20 + step * 300 // self._frames))
+                yield pause(0.016)
+            QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=end)
+            yield pause(self._beat * 2)
         self._doing = "pdf"
-        tab.export_to(path := self.app.data_dir / "trip.pdf")
+        pane.files.export_to(path := self.app.data_dir / "trip.pdf")
         yield path.exists
         self._doing = ""
-        self.app.resume_chat(self.app.opened.chat.conversation_id)
-        yield pause(self._beat)
+        self.memory["peak"] = peak_mib()
+
+    def _talk_at_length(self, turns: int) -> Script:
+        texts = ("What should I see in London tomorrow?", "Anything else?", "How much is the first one?", "And Paris?")
+        for turn in range(1, turns + 1):
+            yield from self._ask(texts[turn % len(texts)])
+            if turn in (turns // 10, turns):
+                yield pause(0.5)
+                self.memory[f"turn {turn}"] = resident_mib()
 
     def _scroll_back(self) -> Script:
         transcript, memory = self.chat.transcript, resident_mib()

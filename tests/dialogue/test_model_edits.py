@@ -50,7 +50,7 @@ def test_an_edit_costs_one_call_which_sees_the_plan_unchanged(planned):
     output = talk(LOOSE)
     assert (has(output, "pantheon"), output["model_calls"], output["proposal"]) == (False, 1, None)
     last = model.requests[0]["messages"][-1]["content"]
-    assert "day 2, Wed 2026-06-17, Rome: " in last and "0 Pantheon" in last
+    assert "day 2, Wed 2026-06-17, Rome: " in last and " Pantheon, " in last.partition("plan:")[2]
     assert talk("undo")["plan"] == talk.before
 
 

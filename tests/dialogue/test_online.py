@@ -132,15 +132,15 @@ def test_a_city_outside_the_guide_has_food_lodging_and_plans(millbrook):
     assert "**Mill Inn**" in millbrook("Where should I stay in Millbrook?")["reply"]
     output = millbrook("Plan 1 day in Millbrook tomorrow")
     assert len(output["plan"][0]["stops"]) == 3
-    assert all(words in output["reply"] for words in ("check hours", "Maple Diner", "Wikivoyage"))
+    assert all(words in output["reply"] for words in ("no source gives", "Maple Diner", "Wikivoyage"))
 
 
 def test_amap_cards(online):
-    points = [amap_point("木府", "100.233,26.868", opentime_week="08:30-17:30"), amap_point("黑龙潭", "100.23,26.89")]
-    cards = cards_by_name(online(amap=amap(*points))("明天丽江去哪儿玩？"))
+    points = [amap_point("木府", "103.765,29.56", opentime_week="08:30-17:30"), amap_point("黑龙潭", "103.76,29.58")]
+    cards = cards_by_name(online(amap=amap(*points))("明天乐山去哪儿玩？"))
     assert {name: card["source_label"] for name, card in cards.items()} == {"木府": "高德地图", "黑龙潭": "高德地图"}
     assert cards["木府"]["hours_label"] == "08:30–17:30"
-    assert 0.001 < cards["木府"]["latitude"] - 26.868 < 0.01
+    assert 0.001 < cards["木府"]["latitude"] - 29.56 < 0.01
 
 
 def test_cards_wait_for_the_web_search_only_when_the_directories_lack_the_taste(online):

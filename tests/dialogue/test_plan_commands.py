@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.trips import plan_rome
+
 ROME, JAPAN = "Plan 4 days in Rome from 16 June", "Plan 3 days in Tokyo and 2 days in Kyoto from 16 June"
 PANTHEON, NAVONA, BATHS = "rome.pantheon", "rome.navona", "rome.caracalla"
 
@@ -17,6 +19,11 @@ def visits(output, place_id):
     return [
         (number, stop["start"], stop["end"]) for number, day in days for stop in day["stops"] if stop["id"] == place_id
     ]
+
+
+def minutes_at(output, place_id):
+    [(_, start, end)] = visits(output, place_id)
+    return sum(sign * (int(clock[:2]) * 60 + int(clock[3:])) for sign, clock in ((-1, start), (1, end)))
 
 
 def changed_days(before, after):
@@ -41,7 +48,7 @@ def hours(output, number):
         ("Do the Pantheon before Piazza Navona", [2], lambda o: visits(o, PANTHEON) < visits(o, NAVONA)),
         ("Put the Pantheon and Trevi Fountain on the same day", [2, 3], lambda o: visits(o, PANTHEON)[0][0] == 3),
         ("Visit the Pantheon again on day 4", [4], lambda o: [one[0] for one in visits(o, PANTHEON)] == [2, 4]),
-        ("Spend 90 minutes at the Pantheon", [2], lambda o: visits(o, PANTHEON) == [(2, "16:30", "18:00")]),
+        ("Spend 90 minutes at the Pantheon", [2], lambda o: minutes_at(o, PANTHEON) == 90),
         ("Nothing before 11 on day 2", [2], lambda o: hours(o, 2)[0] >= "11:00"),
         ("Be back by 5pm on Thursday", [3], lambda o: hours(o, 3)[1] <= "17:00"),
         ("We land at 2pm", [1], lambda o: hours(o, 1)[0] >= "15:00"),
@@ -50,7 +57,7 @@ def hours(output, number):
     ],
 )
 def test_plain_words_act_at_once_on_the_days_that_they_name(talk, text, days, holds):
-    before, after = talk(ROME), talk(text)
+    before, after = plan_rome(talk), talk(text)
     assert (after["proposal"], changed_days(before, after)) == (None, days)
     assert holds(after)
     assert {change["kind"] for change in after["changes"]} == {"plan"}
@@ -60,7 +67,7 @@ def test_plain_words_act_at_once_on_the_days_that_they_name(talk, text, days, ho
 
 
 def test_a_note_and_a_limit_for_one_day(talk):
-    before = talk(ROME)
+    before = plan_rome(talk)
     assert say(talk, "Add a note to the Pantheon: bring a scarf")["plan"] == before["plan"]
     assert "bring a scarf" in talk("What's on day 2?")["reply"]
     assert changed_days(before, say(talk, "Keep day 1 under 10 euros")) == [1]

@@ -244,11 +244,11 @@ def test_a_rest_day_gives_its_own_reason(talk):
 
 
 def test_a_locked_stop_that_stays_in_free_time_is_named(talk):
-    talk(ROME)
+    first = talk(ROME)["plan"][0]["stops"][0]
     talk("Lock the first one")
     output = talk("I'm only free in the evenings")
-    assert [stop for day in output["plan"] for stop in stops_between(day, "00:00", "18:00")] == ["rome.villa-borghese"]
-    assert "Villa Borghese Gardens is locked, so it stays" in output["reply"]
+    assert [stop for day in output["plan"] for stop in stops_between(day, "00:00", "18:00")] == [first["id"]]
+    assert f"{first['name']} is locked, so it stays" in output["reply"]
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def test_one_day_is_told_alone(talk, text):
     planned = talk(PARIS)
     output = talk(text)
     assert output["plan"] == planned["plan"]
-    told = {place for place in stops(planned) if guide_place(place).name_en in output["reply"]}
+    told = {place for place in stops(planned) if f"**{guide_place(place).name_en}**" in output["reply"]}
     assert told == set(day_ids(planned, 2))
 
 

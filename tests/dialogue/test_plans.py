@@ -51,9 +51,9 @@ def test_a_night_market_is_planned_for_the_evening(talk):
 
 
 def test_a_city_with_no_source_is_named_as_such(talk):
-    output = talk("Plan 4 days in Lisbon and Porto")
+    output = talk("Plan 4 days in Lisbon and Riga")
     assert [bool(day["stops"]) for day in output["plan"]] == [True, True, False, False]
-    assert "I have no places for Porto" in output["reply"]
+    assert "I have no places for Riga" in output["reply"]
 
 
 def test_edits_by_word(talk):
@@ -147,3 +147,8 @@ def test_the_event_loop_runs_while_a_long_plan_is_made(talk, monkeypatch):
     talk.run(converse())
     assert ticks_while_planning[0] > 0
     assert len(talk.assistant.trips.all()[0].days) == 30
+
+
+def test_a_refusal_names_the_limit_on_cities(talk):
+    cities = "Rome, Paris, London, Berlin, Vienna, Prague, Madrid, Lisbon, Porto, Venice and Florence"
+    assert "10" in talk(f"Plan 22 days in {cities}")["reply"] and talk.assistant.trips.all() == []

@@ -67,7 +67,7 @@ def test_the_plan_is_sent_once_and_as_it_stands(with_model):
     for message in ("Plan 4 days in Rome from 16 June", "Show me the plan", "Replan", "Remove the Pantheon"):
         talk(message)
     talk("Is a rail pass worth it?")
-    assert as_text(model.requests[-1]).count("Piazza Navona") == 1
+    assert as_text(model.requests[-1]).count("Vatican Museums") == 1
     assert "Pantheon" not in model.requests[-1]["messages"][-1]["content"].partition("plan:")[2]
 
 

@@ -59,9 +59,9 @@ def test_it_outlasts_a_restart_and_a_wrong_number(start_talk, talk, proposed):
 
 def test_words_that_nothing_used_are_shown(talk):
     talk(JAPAN)
-    output = talk("My cousin has just adopted a greyhound, please take Ueno Zoo out")
+    output = talk("My cousin has just adopted a greyhound, please take Senso-ji out")
     assert output["unread"] == ["My cousin has just adopted a greyhound"]
-    assert talk("Remove Akihabara")["unread"] == []
+    assert talk("Remove Meiji Jingu")["unread"] == []
 
 
 @pytest.mark.parametrize("text", ["My cousin got engaged at Senso-ji last spring", "我表姐去年是在浅草寺求的婚"])

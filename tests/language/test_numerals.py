@@ -10,7 +10,7 @@ from travel_agent.language.numerals import parse_number, rough_range
         ("一百零八", 108), ("1.5万", 15000), ("十五", 15), ("俩", 2), ("two hundred and fifty", 250),
         ("a hundred", 100), ("twenty-first", 21), ("one thousand two hundred", 1200), ("two grand", 2000),
         ("museum", None), ("千千万", None), ("1万5", 15000), ("0.5万", 5000), ("1.1千", 1100), ("两万五", 25000),
-        ("一百十五", 115), ("二〇二六", 2026), ("十百", None), ("五五一万", None), ("万", None), ("两百五万", 2.5e6),
+        ("一百十五", 115), ("二〇二六", 2026), ("十百", None), ("五五一万", None), ("万", None), ("两百五十万", 2.5e6),
     ],
 )  # fmt: skip
 def test_a_number_is_read_however_it_is_written(text, value):

@@ -7,7 +7,7 @@ from travel_agent.common.preferences import CHOICES, label
 from travel_agent.common.texts import LANGS
 from travel_agent.language.lexicon import lexicon
 
-FROM_NAMES = {"city", "place", "person", "place_ids", "own_place"}
+FROM_NAMES = {"city", "place", "person", "place_ids", "own_place", "region"}
 
 
 def tags_of(lang):

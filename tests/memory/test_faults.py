@@ -182,7 +182,7 @@ def test_a_read_only_folder_can_be_read_and_refuses_writes():
     code = """
 memory = Memory(sys.argv[1] + "/warm.json")  # Loads the wording while it is surely within reach.
 state(memory, group_size=2), str(RefusalError("files.cut", path="", line=1)), str(RefusalError("memory.erased"))
-memory.close()
+memory.close(), Memory(sys.argv[1] + "/warm.json").close()
 if os.getuid() == 0:  # Modes do not bind root.
     for folder, _, names in os.walk(sys.argv[1]):
         for name in (".", *names):
@@ -289,13 +289,15 @@ def test_work_and_disk_for_a_change_do_not_grow_with_the_history(memory):
             for step in range(count):
                 memory.commit([Edit(key="group_size", value=step % 2 + 1)], origin="edited", at=NOW)
                 memory.activity.record_search(f"city {step}", at=NOW)
+        state(memory, group_size=8)  # The backup that is due by now.
         steps = []
         memory._db._connection.set_progress_handler(lambda: steps.append(1), 10)
         state(memory, group_size=9)
         memory.activity.record_feedback(LAKE, "accepted", name="西湖", at=NOW)
         memory.activity.history(), memory.activity.weights(NOW), memory.versions(limit=20)
+        count = len(steps)  # Closing makes a backup, which does grow.
         memory.close()
-        return len(steps), Files(memory.file_path).database.stat().st_size
+        return count, Files(memory.file_path).database.stat().st_size
 
     (few_steps, small), (many_steps, large) = add(250), add(2250)
     assert many_steps < 1.1 * few_steps and large < 10 * small

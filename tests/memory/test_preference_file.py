@@ -15,6 +15,7 @@ def test_the_example_imports_in_any_encoding(memory, tmp_path, encoding):
     (tmp_path / "a.json").write_bytes(EXAMPLE.read_text(encoding="utf-8").replace("\n", "\r\n").encode(encoding))
     memory.import_file(tmp_path / "a.json", at=NOW)
     example = json.loads(EXAMPLE.read_bytes())
+    example["preferences"].setdefault("home_city", None)  # The file is as the first release wrote it.
     assert {key: memory.document()[key] for key in example} == example and notices(memory) == ""
 
 

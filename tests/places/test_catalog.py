@@ -15,18 +15,18 @@ from travel_agent.settings.values import Keys, Origins, Settings
 
 pytestmark = pytest.mark.anyio
 NOW = datetime(2026, 5, 1, tzinfo=UTC)
-BEIJING, TOWN, BOSTON = city_named("Beijing"), city_named("Lijiang"), city_named("Boston")
+BEIJING, TOWN, BOSTON = city_named("Beijing"), city_named("Leshan"), city_named("Boston")
 KEYS = Keys(tavily="tavily-secret", amap="amap-secret")
 PAGES = {
-    "Lijiang": city_page(
-        26.87,
-        100.23,
+    "Leshan": city_page(
+        29.56,
+        103.76,
         see=listing("Black Dragon Pool", alt="黑龙潭") + listing("Mu Palace") + listing("Lion Hill"),
         eat=listing("Noodle House", "eat"),
         sleep=listing("Old Inn", "sleep"),
     )
 }
-POOL = amap_point("黑龙潭景区", "100.233,26.887", cost="50.00", opentime_week="周一至周日 07:00-19:00")
+POOL = amap_point("黑龙潭景区", "103.763,29.577", cost="50.00", opentime_week="周一至周日 07:00-19:00")
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ async def test_another_city_merges_its_sources_and_keeps_nothing_from_amap(serve
     assert [place.name("en") for place in found.places] == ["Black Dragon Pool", "Mu Palace", "Lion Hill", "东巴博物馆"]
     pool, museum = found.places[0], found.places[-1]
     assert (pool.price, pool.hours, museum.price, museum.indoor) == (50, "07:00-19:00", None, True)
-    assert 0.1 < pool.distance_km(Located(latitude=26.887, longitude=100.233)) < 0.7
+    assert 0.1 < pool.distance_km(Located(latitude=29.577, longitude=103.763)) < 0.7
     assert (await search(places), len(maps.requests)) == (found, 2)
     assert not any("东巴" in path.read_text(encoding="utf-8") for path in data_dir.rglob("*.json"))
 
@@ -149,7 +149,7 @@ async def test_a_late_answer_serves_the_next_search(serve, catalog, monkeypatch)
         patch.setattr("travel_agent.places.catalog.DEADLINE_SECONDS", 0.1)
         assert (await search(places)).places == ()
     assert len((await search(places)).places) == 3
-    assert sum(request.query.get("titles", "").startswith("Lijiang") for request in server.requests) == 1
+    assert sum(request.query.get("titles", "").startswith("Leshan") for request in server.requests) == 1
 
 
 async def test_damaged_imports_leave_the_guide_with_a_notice(catalog, data_dir):

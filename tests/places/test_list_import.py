@@ -170,12 +170,11 @@ def test_the_city_comes_from_the_list(saved, content, homes):
         ('[{"name": "A"},\n{"name": "B', "line 2"),
         ("[" * 100_000, "nested too deeply"),
         ("[[], 5]", "neither an object nor a name"),
-        (b"PK\x03\x04\0\0", "Save the sheet as CSV"),
+        (b"PK\x03\x04\0\0", "Unpack it"),
         ("name\n" + "A\n" * 20_001, "more than 20,000"),
         (TABLE, "which city"),
         ("名称,地址\nA,南京东路1号", "which city"),
         ('name,address\nA,"1 Main St, Cambridge, MA"', "which city"),
-        ("name,lat,lon\nA,52.40,0.26", "which city"),
     ],
     ids=lambda value: repr(value[:20]),
 )

@@ -174,7 +174,7 @@ def test_a_day_that_is_only_told_of_does_not_move_the_trip(text):
     [
         ("北京推荐个人不多的博物馆", ["museum"], []),
         ("北京有没有不太远的公园", ["park"], []),
-        ("北京去哪玩，不要人多的商场", [], ["shopping"]),
+        ("北京去哪玩，不要人多的动物园", [], ["zoo"]),
         ("I've never been to a museum in Beijing, recommend one", ["museum"], []),
     ],
 )

@@ -98,7 +98,7 @@ def test_keys_go_to_the_keyring_and_can_be_removed(store, data_dir, backend):
     assert "sk-one" not in store.path.read_text()
     later = SettingsStore(data_dir)
     assert later.load_keys() == Keys(model="sk-one", amap="map-key")
-    assert later.key_places() == {"model": "keyring", "tavily": "nowhere", "amap": "keyring"}
+    assert later.key_places() == {"model": "keyring", "tavily": "nowhere", "amap": "keyring", "tianditu": "nowhere"}
     later.save_keys(Keys(amap="map-key"))
     assert list(backend.secrets.values()) == ["map-key"]
     assert SettingsStore(data_dir).load_keys() == Keys(amap="map-key")

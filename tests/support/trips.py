@@ -75,3 +75,24 @@ def remind(book, text, at, **details):
     reminder = make_reminder(text, at, pending=book.pending(), **details)
     book.put(reminder)
     return reminder
+
+
+ROME_DAYS = (
+    ("Borghese Gallery", "Spanish Steps"),
+    ("Vatican Museums", "Piazza Navona", "Pantheon"),
+    ("Colosseum", "Trevi Fountain", "Trastevere"),
+    ("Capitoline Museums",),
+)
+
+
+def plan_rome(talk):
+    """Four days from 16 June with set stops, so that a test of an edit does not depend on the planner's taste."""
+    talk("Plan 4 days in Rome from 16 June")
+    trip, places = talk.assistant.trips.all()[0], {place.name_en: place for place in load_guide("rome").places}
+    draft = Draft(trip.request, trip.days)
+    draft.apply(
+        {n: tuple(Visit(places[name], places[name].visit_minutes) for name in day) for n, day in enumerate(ROME_DAYS)}
+    )
+    spare = tuple(place for name, place in places.items() if not any(name in day for day in ROME_DAYS))
+    talk.assistant.trips.save(trip.replace(days=draft.write_days({}), reserve=spare))
+    return talk("Show me the plan")

@@ -4,11 +4,12 @@ from urllib.parse import parse_qs, urlsplit
 from icalendar import Calendar
 
 from tests.support.trips import NOW, SUNDAY, TOWN, plan, plan_guide, remind, spot
+from travel_agent.exports.calendar import to_calendar
+from travel_agent.exports.markdown import to_markdown
 from travel_agent.memory.documents import temporary_documents
 from travel_agent.places.links import to_gcj02
 from travel_agent.trips import edits
 from travel_agent.trips.book import TripBook
-from travel_agent.trips.exports import to_calendar, to_markdown
 from travel_agent.trips.reminders import ReminderBook
 from travel_agent.trips.routes import leg_url
 from travel_agent.trips.wording import describe_trip, places_to_book, trip_title
@@ -30,7 +31,7 @@ def test_the_chat_text_gives_totals_flags_assumptions_and_what_was_left_out():
     text = describe_trip("en", trip, "F")
     for expected in (
         "**Zoo** · CN¥250 for 3 · book 3 days ahead",
-        "**Studio** · price unknown · check hours",
+        "**Studio** · ?",
         "Total for 3 people, tickets only: CN¥280 at most; discounts may apply. Not counted: 1 stop of unknown price.",
         "Left out: Shut, as it is closed then.",
         "this draft starts on Sat 13 June",
@@ -51,17 +52,19 @@ def test_names_stay_text():
     assert list(events(plan([], wanted=(spot("x", name_en="a;b,\nEND:VEVENT"),)))) == ["a;b, END:VEVENT"]
 
 
-def test_the_calendar_has_each_citys_zone_across_a_change_of_summer_time():
+def test_the_calendar_is_in_utc_so_that_a_change_of_summer_time_shifts_nothing():
     trip = plan_guide("london", "paris", days=4, start=date(2026, 10, 24))
-    calendar = Calendar.from_ical(to_calendar("zh", trip, (), now=NOW))
-    zones = {zone.tz_name: zone.to_tz(lookup_tzid=False) for zone in calendar.timezones}
     by_name = events(trip, lang="zh")
     for day, offset in zip(trip.days, (1, 0, 1, 1), strict=True):
         for stop in day.stops:
-            start = by_name[stop.place.name_zh].start
-            assert (start.date(), start.hour * 60 + start.minute) == (day.date, stop.start)
-            assert start.utcoffset() == timedelta(hours=offset)
-            assert start.replace(tzinfo=zones[day.city.timezone]).utcoffset() == timedelta(hours=offset)
+            event = by_name[stop.place.name_zh]
+            local = event.start + timedelta(hours=offset)
+            assert (local.date(), local.hour * 60 + local.minute, local.utcoffset()) == (
+                day.date,
+                stop.start,
+                timedelta(),
+            )
+            assert f"当地时间 {stop.start // 60:02}:" in event["description"]
 
 
 def test_an_event_keeps_its_id_through_an_edit():

@@ -27,7 +27,7 @@ def test_outline_gives_local_times_with_lunch_and_a_walk_between():
         {"id": "b", "name": "b", "start": "13:10", "end": "14:40"},
     ]
     assert trip.outline() == [{"date": "2026-06-13", "city": "Town", "stops": stops}]
-    assert blocks(trip.days[0]) == {"lunch": (720, 780)}
+    assert blocks(trip.days[0]) == {"lunch": (720, 780), "dinner": (1110, 1170)}
     assert trip.days[0].stops[1].travel.mode == "walking"
 
 

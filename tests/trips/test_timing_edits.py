@@ -6,8 +6,9 @@ import pytest
 
 from tests.support.trips import MONDAY, NOW, SATURDAY, SUNDAY, ids, plan_days, plan_guide, reasons, spot, starts, times
 from travel_agent.common.texts import RefusalError
+from travel_agent.exports.calendar import to_calendar
+from travel_agent.exports.markdown import to_markdown
 from travel_agent.trips import edits
-from travel_agent.trips.exports import to_calendar, to_markdown
 from travel_agent.trips.trip import FreeTime, Trip
 
 A, B, C, D = (spot(name, number / 5) for number, name in enumerate("abcd"))

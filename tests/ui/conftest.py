@@ -1,4 +1,6 @@
+import os
 import threading
+from functools import partial
 
 import pytest
 from travel_agent.ui import file_dialog
@@ -41,3 +43,11 @@ def engine(no_leaked_threads, themed_app):
     running.close()
     if running.crashes:
         raise running.crashes[0]
+
+
+@pytest.fixture(autouse=True)
+def patience(qtbot, monkeypatch):
+    """A wait ends as soon as its condition holds, so a long limit costs nothing and survives a busy machine."""
+    monkeypatch.setattr(
+        qtbot, "waitUntil", partial(qtbot.waitUntil, timeout=int(os.environ.get("PATIENCE_MS", 60_000)))
+    )

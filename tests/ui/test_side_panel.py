@@ -96,6 +96,7 @@ def test_every_preference_can_be_edited(user, memory):
         "attraction_types": ["museum", "hot springs"],
         "avoided_types": ["shopping"],
         "budget": {"min": 0, "max": 1200, "currency": "USD", "per": "group", "covers": "outing"},
+        "home_city": None,
         "transport_mode": "cycling",
         "activity_level": "easy",
         "preferred_time": "weekend",
@@ -190,6 +191,7 @@ def test_wishes_stand_apart_and_can_be_kept_or_dropped(user):
     user.panel.drop_wish.connect(lambda entry: heard.append(("drop", entry)))
     user.panel.show_wishes(wishes)
     assert "For this trip only" in user.texts()
+    user.qtbot.wait(50)  # Until it is laid out.
     user.press("Keep this")
     user.press("Drop: Budget: free only")
     assert heard == [("keep", wishes.entries[0]), ("drop", wishes.entries[0])]
@@ -301,5 +303,5 @@ def test_tab_visits_new_rows_in_their_place_and_every_stop_has_a_name(user, memo
         user.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         focused = QApplication.focusWidget()
         names.append(focused.accessibleName() or focused.text())
-    assert names[:4] == ["Add to Likes", "Keep private: Likes: Art", "Delete: Likes: Art", "Add to Dislikes"]
-    assert all(names) and names[-5:] == ["Age", "Export", "Import", "Reset", "Erase everything"]
+    assert names[:4] == ["Add to Likes", "Keep private: Likes: Art", "Delete: Likes: Art", "Add a preference"]
+    assert all(names) and names[-4:] == ["Export", "Import", "Reset", "Erase everything"]

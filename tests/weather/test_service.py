@@ -96,10 +96,11 @@ async def test_beyond_reach_the_month_is_typical_or_unknown(serve, weather):
     service, day = weather(weather=server), TODAY + timedelta(days=16)
     forecast = (await service.forecast(HANGZHOU, day, now=NOW)).forecast
     assert (forecast.source, forecast.high) == ("typical", load_guide("hangzhou").climate[4].high)
+    assert server.requests == []
+    server.respond = lambda _: Reply(status=500)
     assert worded(await service.forecast(city_named("Boston"), day, now=NOW)) == [
         "There is no forecast for that day yet."
     ]
-    assert server.requests == []
 
 
 async def test_a_day_of_nulls_is_no_forecast(serve, weather):

@@ -92,7 +92,7 @@ def _record(
         entry = entry.replace(view=in_view)
     if after.trip and after.trip is not before.trip:
         replaced = before.trip if in_view == after.trip.id else traveller.trips.get(after.trip.id)
-        if after.trip != replaced:
+        if replaced is None or after.trip.replace(revision=replaced.revision) != replaced:
             traveller.trips.save(after.trip)
             if entry.trip_id != after.trip.id:
                 journal.put_other_trip(entry_id, replaced)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from travel_agent.commands.handlers import reactions, recalling, requests, talk
@@ -48,7 +49,9 @@ def take_in(turn: Turn, message: UserMessage) -> Reading:
     turn.keep_secrets()
     question, lang = state.question, state.lang or turn.services.lang
     if message.click or message.command:
-        reading = Reading(lang, [Proposal(_clicked(turn, message), reader="click")], text=message.text)
+        # Apart, since a form's wishes must hold before its plan is made.
+        groups = groupby(_clicked(turn, message), lambda command: isinstance(command, MemoryWrite))
+        reading = Reading(lang, [Proposal(tuple(group), reader="click") for _, group in groups], text=message.text)
     else:
         reading = read_message(message.text, make_context(turn, message.now, message.text), question)
     turn.now, turn.lang, state.lang = message.now, reading.lang, reading.lang

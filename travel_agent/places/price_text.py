@@ -97,7 +97,8 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
     if len(text) > MAX_LENGTH:
         return None
     text = _ASIDE.sub(
-        "", re.sub(r"(?<=adults)[;,](?= ?(?:\D{0,4}\d))|(?<=adult),|(?<=foreigners),", " ", fold_text(text))
+        _unless_concession,
+        re.sub(r"(?<=adults)[;,](?= ?(?:\D{0,4}\d))|(?<=adult),|(?<=foreigners),", " ", fold_text(text)),
     )
     text = _CONCESSION_COMMA.sub(" ", text)
     tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup != "skip"]
@@ -119,6 +120,12 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
         if other_start != start and not (is_concession or (all_free and price[0] > 0 and "X" in other)):
             return None
     return price
+
+
+def _unless_concession(aside: re.Match[str]) -> str:
+    """In "€4 (children)" the brackets say whose price it is."""
+    kinds = {token.lastgroup for token in _TOKEN.finditer(aside[0])} - {"skip", "break"}
+    return aside[0] if kinds == {"K"} else ""
 
 
 def _clauses(shape: str) -> list[tuple[int, str]]:

@@ -8,6 +8,7 @@ from travel_agent.commands.vocabulary.base import Command, Proposal, Write
 from travel_agent.commands.vocabulary.queries import ShowPlan
 from travel_agent.commands.vocabulary.steering import Ask, Confirm, Talk
 from travel_agent.commands.vocabulary.writes import LeaveAlone, Undo
+from travel_agent.common.folding import CHINESE
 from travel_agent.common.texts import Lang
 from travel_agent.readers.acts import stops
 from travel_agent.readers.acts.building import CHANGING_ACTS, PLAN_ACTS, build
@@ -51,7 +52,11 @@ class Reading:
 def read_message(text: str, context: Context, question: Question | None = None) -> Reading:
     tokens = scan_with_names(text, context)
     if pasted := read_pasted(text, context, tokens):
-        return Reading(language_of(tokens, context.lang), [pasted], text=text)
+        return Reading(
+            "zh" if len(CHINESE.findall(text)) > len(text) / 4 else language_of(tokens, context.lang),
+            [pasted],
+            text=text,
+        )
     words = mark_words(text, context, tokens)
     findings = find_in_message(text, context, tokens)
     odds = act_odds(words)

@@ -1,5 +1,6 @@
 """The learned reader fills in and corrects the general rules' findings, where words were left that they do not know."""
 
+import re
 from collections.abc import Sequence
 
 from travel_agent.commands.vocabulary.base import Feedback, Proposal, Trust
@@ -10,13 +11,13 @@ from travel_agent.readers.learned.features import NO_ROLE, clauses_in, role_feat
 from travel_agent.readers.learned.statements import Part, facts_in, part_of, sentences_of, topic_of
 from travel_agent.readers.learned.weights import load_weights
 from travel_agent.readers.rules.clauses import TARGETS, Clause
-from travel_agent.readers.rules.home import set_home
 from travel_agent.readers.rules.statements import leave_unstored, mark_private
 from travel_agent.readers.weighing import Evidence
 
 _PLAIN, _LIKELY, _WORTH_ASKING = 0.8, 0.55, 0.25
 _VERDICTS: dict[str, Feedback] = {"accept": "accepted", "reject": "rejected", "more": "more", "sold_out": "sold_out"}
 _MOST_CLAUSES = 8
+_QUOTED = re.compile('[“"「•]')  # Someone else's words, or a masked secret.
 
 
 def heed_requests_for_secrecy(text: str, evidence: Evidence) -> None:
@@ -101,7 +102,13 @@ def _read_home(parts: Sequence[Part], evidence: Evidence) -> list[Proposal]:
     best = max(parts, key=lambda part: part.odds["home"])
     odds = (best.odds["home"] + max(parts[0].odds["home"], parts[0].odds["several"])) / 2
     cities: dict[int, Token] = {one.start: one for clause in findings.clauses for one in clause.find("city")}
-    if odds < _WORTH_ASKING or any(edit.key == "home_city" for edit in findings.lasting):
+    # A city that answers a question, corrects one or ends a journey is where the user is going.
+    is_going = (
+        evidence.context.awaiting == "city"
+        or findings.asks & {"correct", "repeat"}
+        or (findings.origin and findings.city)
+    )
+    if odds < _WORTH_ASKING or is_going or any(edit.key == "home_city" for edit in findings.lasting):
         return []
     roles = load_weights("roles")
     chances = {
@@ -112,14 +119,14 @@ def _read_home(parts: Sequence[Part], evidence: Evidence) -> list[Proposal]:
     if not chances:
         return []
     city = cities[max(chances, key=chances.__getitem__)]["city"]
-    if odds < _LIKELY and findings.asks & {"search", "plan", "weather"}:
+    if odds < _LIKELY and (findings.asks & {"search", "plan", "weather"} or evidence.context.city):
         return []
-    set_home(findings, city, best.said)
-    return [
-        Proposal(
-            (Remember(edits=(findings.lasting.pop(),)),), "likely" if odds > _LIKELY else "guess", best.said, "learned"
-        )
-    ]
+    # A wrong home would steer every later chat, so this reader only ever asks.
+    if not (findings.asks or evidence.context.city):
+        findings.legs = []
+    findings.unread = [text for text in findings.unread if text not in best.said]
+    edit = Edit(key="home_city", value=city.name("en"), quote=best.said)
+    return [Proposal((Remember(edits=(edit,)),), "guess", best.said, "learned")]
 
 
 def _read_reaction(part: Part, evidence: Evidence) -> None:
@@ -165,14 +172,19 @@ def _read_statement(part: Part, evidence: Evidence) -> list[Proposal]:
     is_own = USER in owners and not (
         findings.about_someone_else and not any(c.names_subject and USER in c.subjects for c in clauses)
     )
-    trust: Trust = "likely" if max(lasts, wished) > _PLAIN and is_own else "guess"
+    is_hedged = any(len(one.find("not")) > 1 or one.has("says hearsay") or one.question for one in clauses)
+    is_plain = is_own and not (is_hedged or _QUOTED.search(part.said) or findings.lasting or findings.day)
+    if "correct" in findings.asks and (findings.day or findings.city):
+        return []
+    trust: Trust = "likely" if max(lasts, wished) > _PLAIN and is_plain else "guess"
     if held:  # The rules know what is said, and not that it lasts.
         if findings.asks & {"plan", "search"} and lasts < _PLAIN:
             return []
         people = [
             one for one in findings.wishes if one.key in (PERSON, RELATION) and any(one.owner == e.owner for e in held)
         ]
-        return [Proposal((Remember(edits=(*people, *held)),), trust, part.said, "learned")]
+        is_taste = all(edit.key.endswith("_types") or edit.key == "notes" for edit in held)
+        return [Proposal((Remember(edits=(*people, *held)),), trust if is_taste else "guess", part.said, "learned")]
     topic = topic_of(part)
     currency = context.home_currency or ("CNY" if findings.lang == "zh" else "USD")
     owner = USER if USER in owners else min(owners)

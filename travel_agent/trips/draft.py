@@ -205,7 +205,7 @@ class Draft:
             return True
         stops, minutes = self.pace.stops + spare * SPARE_STOPS, self.pace.visit_minutes + spare * SPARE_MINUTES
         if self.pace.name != "easy":  # Two short stops, such as a square and a fountain, count as one.
-            stops = max(stops, self.pace.stops + (sum(one.minutes <= SHORT_VISIT_MINUTES for one in visits) >= 2))
+            stops += sum(one.minutes <= SHORT_VISIT_MINUTES for one in visits) >= 2
         return len(visits) <= stops and sum(visit.minutes for visit in visits) <= minutes
 
     def _is_near(self, index: int, visit: Visit, visits: Visits) -> bool:

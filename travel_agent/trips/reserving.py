@@ -25,8 +25,11 @@ def doubt_about(trip: Trip, one: Reservation) -> Doubt | None:
     if last < trip.days[0].date - slack or first > trip.days[-1].date + slack:
         return "outside"
     ends = [end for end in (one.origin, one.destination) if end]
-    if ends and all(end.city and not any(end.is_in(day.city) for day in trip.days) for end in ends):
-        return "elsewhere" if one.kind not in JOURNEYS or ends[1:] else None
+    is_away = ends and all(end.city and not any(end.is_in(day.city) for day in trip.days) for end in ends)
+    if is_away and (one.kind not in JOURNEYS or ends[1:]):
+        return "elsewhere"
+    if is_away:
+        return None if one.end else "no_arrival"
     arrives, leaves = _journey_days(trip.request, one)
     if one.kind in JOURNEYS and one.end is None and leaves is None:
         return "no_arrival"

@@ -68,6 +68,7 @@ class Presenter(QObject):
         self._clicks: dict[str, Press] = {}
         self._offering: AnswerView | None = None
         self._oldest: int | None = None  # Set while an older page can be asked for.
+        self._is_paging = False
         self._newest = 0  # The last stored event that is accounted for. Only the engine thread touches it.
         self._pacer = Pacer(self)
         self._pacer.drained.connect(self._ask_older)
@@ -173,6 +174,7 @@ class Presenter(QObject):
         for past in page:
             yield from self._show_past(past, self._transcript.prepend, latest=first and past is page[0])
         self._oldest = page[-1].id if len(page) == PAGE_EVENTS else None
+        self._is_paging = False
 
     def _show_added(self, added: list[_Past], stage: str) -> None:
         def show() -> Job:
@@ -198,7 +200,7 @@ class Presenter(QObject):
 
     def _ask_older(self) -> None:
         if not self._closed and self._oldest is not None and self._transcript.wants_older:
-            before, self._oldest = self._oldest, None
+            before, self._oldest, self._is_paging = self._oldest, None, True
             self._engine.call(lambda: self._post(self._show_page, self._read_page(before), False))
 
     def _let_go_of_older(self) -> None:
@@ -208,11 +210,17 @@ class Presenter(QObject):
 
     def _keep_from(self, page: list[_Past]) -> None:
         oldest = next((past for past in reversed(page) if past.answer and past.answer.trace_id in self._turns), None)
-        if oldest and oldest.answer and self._pacer.idle and self._transcript.is_following and not self._running:
+        if (
+            oldest
+            and oldest.answer
+            and self._pacer.idle
+            and self._transcript.is_following
+            and not (self._running or self._is_paging)
+        ):
+            self._oldest = oldest.id
             self._transcript.drop_above(self._turns[oldest.answer.trace_id])
             self._turns = {key: turn for key, turn in self._turns.items() if turn in self._transcript.rows}
             self._offering = self._offering if self._offering in self._transcript.rows else None
-            self._oldest = oldest.id
 
     def _tell_beside(self, event: Event) -> None:
         if isinstance(event, events.Previewed | events.Received):

@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.trip_holder = holder()
-        self.trip_holder.setMinimumWidth(340)
+        self.trip_holder.setMinimumWidth(290)
         self.sidebar_toggle = _toggle(self.sidebar, "sidebar_left", self.tr("Show or hide the chat list"))
         self.trip_toggle = _toggle(self.trip_holder, "map", self.tr("Show or hide the trip and its map"))
         self.panel_toggle = _toggle(self.panel_holder, "person", self.tr("Show or hide the preferences"))

@@ -77,6 +77,7 @@ def paint_marks(
     for mark, point in reversed(shown):
         _paint_mark(painter, mark, point, rank(mark))
     taken = [QRectF(point.x() - 10, point.y() - 10, 20, 20) for mark, point in shown if rank(mark) < 2]
+    taken += [QRectF(0, area.height() - 34, 110, 34), QRectF(area.width() - 44, 0, 44, 110)]  # The scale, the buttons.
     for mark, point in shown[:80]:
         if rank(mark) < 2 or labels_spares:
             _paint_label(painter, area, mark.name, point, taken, is_faint=rank(mark) > 1)

@@ -145,7 +145,7 @@ def test_recorded_huge_city_and_district(shared):
         for name in ("boston", "tokyo-roppongi")
     )
     assert Page("Boston", "", boston).districts()[:2] == ["Boston/Downtown", "Boston/North End"]
-    assert names(read(boston, city_named("Boston"))) == []
+    assert "Trinity Church" in names(read(boston, city_named("Boston")))  # Linked from its prose.
     places = {place.name_en: place for place in read(roppongi, city_named("Tokyo")).places}
     assert (places["Nogi's house and shrine"].price, places["Nogi's house and shrine"].hours) == (0, "06:00-18:00")
     assert not any("{" in place.name_en + place.why_en for place in places.values())

@@ -37,7 +37,7 @@ def answer(trace_id="t1", reply="Here you are.", **fields):
 
 
 class ScriptedChat:
-    temporary, busy, stage = False, False, "done"
+    temporary, busy, stage, state = False, False, "done", SimpleNamespace(trip_id=None)
 
     def __init__(self, memory):
         self.memory, self.sent, self.listeners = memory, [], []

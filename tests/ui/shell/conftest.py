@@ -1,3 +1,4 @@
+import os
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,7 @@ from travel_agent.ui.translation import install_translators
 from tests.ui.looking import shown_text
 from travel_agent.settings.store import SettingsStore
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 
 
 class User:

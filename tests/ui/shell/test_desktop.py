@@ -62,10 +62,9 @@ def test_the_log_rotates_and_an_unwritable_one_is_reported(tmp_path):
 def test_a_second_start_knocks_on_the_first_of_the_same_folder_only(qtbot, tmp_path):
     first = SingleInstance(tmp_path)
     assert first.claim()
-    first.listen()
     with ThreadPoolExecutor() as elsewhere:
         with qtbot.waitSignal(first.knocked):
-            claimed = elsewhere.submit(SingleInstance(tmp_path).claim)
+            claimed = elsewhere.submit(lambda: SingleInstance(tmp_path).claim())
         assert not claimed.result()
     (tmp_path / "other").mkdir()
     assert SingleInstance(tmp_path / "other").claim()

@@ -2,9 +2,8 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QSize
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QApplication
 from travel_agent.ui import screen
-from travel_agent.ui.shell.window import TRIP
 
 from tests.ui.looking import find_button
 
@@ -55,10 +54,8 @@ def test_a_card_fits_beside_the_panel(user):
     assert card.rate_button.mapTo(card, QPoint(card.rate_button.width(), 0)).x() <= card.width()
 
 
-def test_a_day_fits_beside_the_chat_list(user):
-    user.window.sidebar_toggle.setChecked(True)
+def test_the_trip_fits_beside_the_chat(user):
     user.ask("Plan 2 days in Tokyo from Saturday")
-    user.window.tabs.setCurrentIndex(TRIP)
-    tab = user.app.pages.trip_tab
-    user.wait(lambda: tab.day_view and tab.day_view.width() <= tab.width())
-    assert not tab.findChild(QScrollArea).horizontalScrollBar().maximum()
+    user.wait(lambda: user.app.pages.trip_pane.store.trip)
+    assert user.window.trip_holder.isVisible() and not user.window.panel_holder.isVisible()
+    assert user.window.minimumSizeHint().width() <= SCREEN.width()

@@ -8,7 +8,7 @@ from datetime import timedelta
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 from travel_agent.ui.shell.desktop_entry import launcher
-from travel_agent.ui.shell.window import TRIP
+from travel_agent.ui.shell.window import REMINDERS
 
 from tests.support.model_server import FakeModel
 from tests.ui.looking import find_button, shown_text
@@ -123,17 +123,6 @@ def test_a_message_that_is_too_long_is_refused_and_kept(start):
     assert len(user.chat.composer.draft) == MAX_MESSAGE_CHARS + 1
 
 
-def test_a_plan_opens_in_the_trip_tab(start):
-    user = start()
-    turn = user.ask("Plan 2 days in Tokyo from Saturday")
-    assert user.app.pages.trip_tab is None
-    user.sees("Open the plan")
-    find_button(turn, "Open the plan").click()
-    assert user.window.tabs.currentIndex() == TRIP
-    user.wait(lambda: user.app.pages.trip_tab.trip)
-    assert user.app.pages.trip_tab.trip.id == turn.answer.trip_id
-
-
 def test_a_reminder_fires_once_on_the_desktop_and_in_the_chat(qtbot, start, notifications):
     user = start()
     user.ask("Remind me tomorrow at 9am to book tickets")
@@ -145,10 +134,10 @@ def test_a_reminder_fires_once_on_the_desktop_and_in_the_chat(qtbot, start, noti
     assert "book tickets" in notifications[0].lower()
 
 
-def test_a_reminder_shows_above_the_trip_tab_too(start, notifications):
+def test_a_reminder_shows_above_the_other_tab_too(start, notifications):
     user = start()
     user.ask("Remind me tomorrow at 9am to book tickets")
-    user.app.window.tabs.setCurrentIndex(TRIP)
+    user.app.window.tabs.setCurrentIndex(REMINDERS)
     user.now += timedelta(days=1)
     user.wait(user.app.window.banner.isVisible)
     assert user.app.window.banner.text.text() == f"Reminder: {notifications[0]}"

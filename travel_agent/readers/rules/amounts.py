@@ -87,7 +87,8 @@ def _is_budget(clause: Clause, token: Token, context: Context, *, searching: boo
 
 def _is_other_cost(clause: Clause, token: Token) -> bool:
     """A hotel's or a meal's price is not the budget for tickets."""
-    cues = [word for word in clause.before(token) if word.has("fee budget sight", _OTHER_COSTS)]
+    cues = [word for word in clause.before(token) if word.has("fee budget sight total", _OTHER_COSTS)]
+    cues = [word for word in cues if not (word.has("sleeps") and clause.precedes(word, "under"))]  # "Stay within"
     is_ticket = bool(cues) and cues[-1].has("fee") and clause.has("sight")
     is_other = (cues and cues[-1].has(_OTHER_COSTS)) or (
         clause.precedes(token, "stay eat", skip="with to") and not is_ticket
@@ -109,7 +110,7 @@ def _read_amount(clause: Clause, token: Token, context: Context) -> Amount:
         return Amount(low * (units[0] if units and not groups["high"].isdigit() else 1), high, currency)
     bound = next((word for word in clause.before(token)[:-4:-1] if word.has("over under")), None)
     if bound and not clause.precedes(token, "and_under"):
-        is_floor = bound.has("over") != clause.follows(bound, "not dislike", skip=_BEFORE_A_BOUND)
+        is_floor = bound.has("over") != clause.follows(bound, "not dislike", skip=_BEFORE_A_BOUND + " others")
         is_floor &= not (bound.has("over") and any(word.has(_TOO_MUCH) for word in clause.after(token)))
     else:
         is_floor = clause.precedes(token, "and_over") and not clause.has("not refuse reason")

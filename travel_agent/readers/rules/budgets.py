@@ -70,6 +70,10 @@ def _make_budget(recorder: Recorder, clause: Clause, amount: Amount, held: Budge
         *(other for other in sentence if other.has("budget whole_trip include") or other.only(_RIDER, "it is not")),
     ]
 
+    is_brief = "plan" in recorder.findings.asks
+    if is_brief:  # The rest of its sentence says what it covers.
+        near += [one for one in recorder.findings.clauses if one.sentence == clause.sentence and one.has("include")]
+
     def says(tags: str) -> bool:
         return any(not other.follows(token, "not") for other in near for token in other.tokens if token.has(tags))
 
@@ -85,15 +89,18 @@ def _make_budget(recorder: Recorder, clause: Clause, amount: Amount, held: Budge
     is_whole = is_all_in or ((recorder.findings.days or 0) > 1 and not says("fee per_day"))
     days = recorder.findings.days or len(recorder.context.plan_days) * recorder.context.has_plan
     is_whole |= days > 1 and says("total") and not says("per_day habit")
+    is_whole |= is_brief and days != 1 and not says("fee per_day") and bool(days or says("include total"))
+    is_for_tickets = clause.has("fee") and clause.has("per_day")
+    is_ours = is_brief and is_whole and any(token["self"] == "many" for one in near for token in one.find("self"))
     home = recorder.context.home_currency or ("CNY" if recorder.findings.lang == "zh" else "USD")
     low = amount.low or 0
     return Budget(
         min=low if amount.high is None else min(low, amount.high),
         max=amount.high,
         currency=amount.currency or (held.currency if held and held.max != 0 else home),
-        per="person" if is_each else "group" if sizes or says("per_group") else base.per,
+        per="person" if is_each else "group" if sizes or is_ours or says("per_group") else base.per,
         covers="outing"
-        if amount.high == 0 or (says("per_day") and not is_all_in)
+        if amount.high == 0 or is_for_tickets or (says("per_day") and not is_all_in)
         else "trip"
         if is_whole
         else base.covers,

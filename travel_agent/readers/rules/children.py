@@ -37,6 +37,8 @@ def listed_ages(clause: Clause) -> tuple[Token, list[Token]] | None:
             rest, later = [*rest, *later.tokens], later.following
         ages = []
         for word in rest:
+            if word.has("amount") and rest[rest.index(word) + 1 :][:1] and rest[rest.index(word) + 1].has("role"):
+                break  # It counts the next ones.
             if years_in(word) is not None:
                 ages.append(word)
             elif not (word.is_idle or word.has(_AMONG_AGES) or word.text in _AGE_WORDS or word.text == "一个"):

@@ -37,7 +37,7 @@ def count_heads(clauses: list[Clause], findings: Findings, *, ages_listed: int) 
                     "include"
                 )
             elif not is_habit and (name := _kind_of_head(clause, token)) and _is_listed(clause, token, findings):
-                number = _how_many(clause, token, ages_listed)
+                number = how_many(clause, token, ages_listed)
                 if (
                     token.has("age")
                     and "child" in counts
@@ -66,12 +66,12 @@ def count_heads(clauses: list[Clause], findings: Findings, *, ages_listed: int) 
 
 
 def number_before(clause: Clause, token: Token) -> int | None:
-    for word in clause.before(token)[:-4:-1]:
+    for word in clause.before(token)[:-5:-1]:
         if word.has("count") or word.tags.get("amount", {}).keys() == {"high"}:
             return parse_whole(word.tags.get("count", {}).get("count") or word["amount"]["high"]) or None
         if "all" in word.tags.get("party", {}) and token.has("drops_out"):
             return parse_whole(word["party"]["all"])
-        if not (word.is_idle or word.is_unknown or word.has("age has")):
+        if not (word.is_idle or word.is_unknown or word.has("age has another")):
             break
     return None
 
@@ -84,7 +84,7 @@ def _kind_of_head(clause: Clause, token: Token) -> str | None:
     return "couple" if token.has("couple") else "seniors" if token.has("senior") and is_counted else None
 
 
-def _how_many(clause: Clause, token: Token, ages_listed: int) -> int | None:
+def how_many(clause: Clause, token: Token, ages_listed: int) -> int | None:
     role, number = token.tags.get("role"), number_before(clause, token)
     if token.has("couple") or role in _PAIRS or token.has("in_laws"):
         return 2 * (number or 1) if token.has("couple") else 2
@@ -103,7 +103,9 @@ def _is_listed(clause: Clause, token: Token, findings: Findings) -> bool:
     ):
         return False
     skipped = [
-        word for word in clause.before(token) if not (word.is_idle or word.is_unknown or word.has(_BEFORE_A_HEAD))
+        word
+        for word in clause.before(token)
+        if word.has("with") or not (word.is_idle or word.is_unknown or word.has(_BEFORE_A_HEAD))
     ]
     while skipped and skipped[-1].has("self") and not skipped[-1].text.isascii() and skipped[:-1]:
         skipped.pop()  # 我跟我妈

@@ -13,7 +13,7 @@ def read_home(clauses: list[Clause], context: Context, findings: Findings) -> No
     for clause in clauses:
         is_passing = (
             clause.this_time
-            or clause.has("not want stay days sleeps")
+            or clause.has("not want stay days sleeps role wh")
             or (clause.has("date") and not clause.has("now"))
         )
         if not clause.is_stated or clause.subjects != [USER] or is_passing:

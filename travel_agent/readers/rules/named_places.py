@@ -28,8 +28,12 @@ def read_place_list(text: str, tokens: list[Token], context: Context, findings: 
     for start in dict.fromkeys([*(match.end() for match in _OPENS_A_LIST.finditer(text)), 0]):
         end = re.compile(r"[.。!！](?:\s|$)|。|$").search(text, start)
         names = _names_in(text, (start, end.start() if end else len(text)), tokens)
-        if len(names) >= (2 if is_planning and start else _FEWEST_ALONE) and (
-            is_planning or not context.has_plan or start or _is_bare(findings)
+        # Items that tell of dates, days or people are the terms of a trip, and no list of places.
+        is_brief = any(word.has("days party couple from") for _, words in names for word in words)
+        if (
+            not is_brief
+            and len(names) >= (2 if is_planning and start else _FEWEST_ALONE)
+            and (is_planning or not context.has_plan or start)
         ):
             listed = [token for _, words in names for token in words]
             findings.trip.unlisted += [name for name, words in names if not any(word.has("place") for word in words)]
@@ -49,10 +53,6 @@ def read_place_list(text: str, tokens: list[Token], context: Context, findings: 
             )
             findings.lists_places = True
             return
-
-
-def _is_bare(findings: Findings) -> bool:
-    return not any(clause.has("add remove swap move not dont") for clause in findings.clauses)
 
 
 def _names_in(text: str, span: tuple[int, int], tokens: list[Token]) -> list[tuple[str, list[Token]]]:

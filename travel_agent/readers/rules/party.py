@@ -6,6 +6,7 @@ from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import USER
 from travel_agent.readers.rules.clauses import Clause
 from travel_agent.readers.rules.heads import Heads, count_heads, number_before
+from travel_agent.readers.rules.roll_call import call_roll
 from travel_agent.readers.rules.scope import Recorder
 from travel_agent.readers.rules.stance import stance_on
 
@@ -20,6 +21,12 @@ def read_party(recorder: Recorder, clauses: list[Clause]) -> None:
     ]
     heads = count_heads(spoken, findings, ages_listed=len(recorder.people.listed))
     totals = [(clause, token) for clause, token in found if "all" in token.tags.get("party", {"all": 0})]
+    if "plan" in findings.asks and (size := call_roll(spoken, ages_listed=len(recorder.people.listed))):
+        is_told = any(_size_of(token) > 1 and token.has("party") for _, token in totals)
+        is_alone = any(token.has("alone") for _, token in totals) and not heads.is_list and not findings.coming
+        if not (is_told or is_alone) and size <= MAX_GROUP_SIZE:
+            heads.size, heads.is_list, totals = size, True, []
+            heads.quote = heads.quote or spoken[0].text
     if heads.is_list and heads.size > 1:  # "Just me and my wife" is not one person.
         totals = [(clause, token) for clause, token in totals if not token.has("alone")]
     for clause, token in totals:  # A later number corrects an earlier one.

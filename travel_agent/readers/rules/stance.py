@@ -149,7 +149,7 @@ def _is_refused(clause: Clause, target: Token) -> bool:
     for token in reversed(clause.before(target)):
         if token.has("not") and _only_describes(clause, token, target):
             continue
-        if token.has("not except refuse"):
+        if token.has("not except refuse") or (token.has("remove") and has_chinese(token.text)):
             is_answer = token.has("no") and clause.after(token)[0].has("self")  # "No I want temples"
             return not (is_answer or clause.follows(token, "not"))
         if token.has("fee fact reason amount date city guess sight activity_level"):
@@ -158,6 +158,11 @@ def _is_refused(clause: Clause, target: Token) -> bool:
             break
     if clause.tokens[-1].text == "out" and clause.has("leave"):
         return True
+    following = clause.following
+    if following and following.only("no") and not following.following and not clause.has("want", TASTE):
+        return True  # "Zoos and markets, no."
+    if clause.tokens[-1].has("not") and clause.follows(clause.tokens[-1], "is"):
+        return True  # "Parks are wanted; malls are not."
     rest = [token for token in clause.after(target) if not (token.is_idle or token.has("and self", TARGETS))]
     ends_there = all(token.has("not refuse no want go these also search") for token in rest)
     return bool(rest) and ends_there and any(token.has("not refuse no") for token in rest)

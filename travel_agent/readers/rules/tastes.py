@@ -141,7 +141,7 @@ def _read_kind(recorder: Recorder, clause: Clause, token: Token) -> None:
             recorder.write_for(source, "avoided_types", kind, lasting=source.scope != "trip", remove=True)
     elif is_about_an_event(clause, token, stance):
         return
-    elif _is_qualified(clause, token, stance) or (token.has("trait") and stance.sign < 0):
+    elif _is_qualified(clause, token, stance) or (stance.sign < 0 and _is_only_a_part(recorder, token)):
         if source.is_stated and not (token.has("trait") and _is_opinion(clause, token)):
             write_note(recorder, source)
     elif _is_taste(clause, token, stance):
@@ -149,7 +149,7 @@ def _read_kind(recorder: Recorder, clause: Clause, token: Token) -> None:
             recorder.write_for(source, _key(stance.sign), kind, lasting=source.scope == "lasting", quote=quote)
             is_wanted_now = source.scope == "trip" and stance.sign > 0 and USER in source.subjects
             recorder.findings.kinds += _kinds_of(token) * is_wanted_now
-            if token.has("trait") and source.scope == "lasting":
+            if token.has("trait") and source.scope == "lasting" and stance.sign > 0:
                 note = say(recorder.findings.lang, "agent.likes_kind", kind=token.typed)
                 recorder.write_for(source, "notes", note, lasting=True, quote=quote)
     elif stance.sign < 0:
@@ -162,6 +162,15 @@ def _read_kind(recorder: Recorder, clause: Clause, token: Token) -> None:
         recorder.write_for(clause, "attraction_types", kind, lasting=True)
     elif not clause.is_report and (recorder.searching or source.scope == "trip" or _is_bare_wish(recorder, source)):
         recorder.findings.kinds += _kinds_of(token)
+
+
+def _is_only_a_part(recorder: Recorder, kind: Token) -> bool:
+    """Not wanting markets leaves the shops. Not wanting malls means no shopping, unless some is liked."""
+    clauses, context = recorder.findings.clauses, recorder.context
+    likes = (entry.value for held in (context.profile, context.wishes) for entry in held.find("attraction_types"))
+    others = ((one, token) for one in clauses for token in one.find("category") if token["category"] == "shopping")
+    likes_some = "shopping" in likes or any(stance_on(one, token).sign > 0 for one, token in others)
+    return kind.has("trait") and (kind["trait"] == "market" or likes_some)
 
 
 def _kinds_of(token: Token) -> list[str]:

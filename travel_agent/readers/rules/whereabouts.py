@@ -74,6 +74,8 @@ def read_when(clauses: list[Clause], context: Context, findings: Findings) -> No
     # A vague day gives way to an exact one, and a day in passing to the day asked about.
     exact = [(clause, token) for clause, token in dated if not token["date"].keys() & _VAGUE] or dated
     asked = [(clause, token) for clause, token in exact if clause.has("weather") or clause.searches] or exact
+    if "plan" in findings.asks and any(clause.follows(token, "starts") for clause, token in asked[1:]):
+        asked = asked[next(n for n, (clause, token) in enumerate(asked) if clause.follows(token, "starts")) :]
     days = [day for _, token in asked if (day := resolve_in_plan(token, context))]
     findings.needs_clock = bool(asked) and not days
     if days:
@@ -188,6 +190,8 @@ def _find_lengths(clauses: list[Clause]) -> list[int]:
     lengths, in_nights = [], []
     for clause in (clause for clause in clauses if not clause.past):
         for token in clause.find("days amount"):
+            if token.has("days") and "tour" in token["days"] and clause.negates(token):
+                continue  # 不跟一日游的团
             if token.has("days") and not (token.has("per_day") and clause.has("amount budget")):
                 lengths.append(count_days(token["days"]))
                 in_nights.append("nights" in token["days"])
@@ -216,6 +220,10 @@ def _is_origin(clause: Clause, city: Token) -> bool:
     sets_out |= clause.precedes(city, "departs", skip="general transport_mode") and clause.precedes(
         city, "general transport_mode"
     )
+    sets_out |= (
+        clause.follows(city, "journey leave") and len(rest) > 1 and rest[0].text == "for" and rest[1].has("city")
+    )
+    sets_out |= [word.text for word in clause.before(city)[-2:]] == ["out", "of"]
     return clause.follows(city, "from") or sets_out or (leads_on and rest[0].text != "for")
 
 
