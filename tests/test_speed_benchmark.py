@@ -15,4 +15,16 @@ def test_the_benchmark_prints_every_target():
     command = [sys.executable, "-m", "benchmarks.speed", "--quick"]
     printed = subprocess.run(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, check=True).stdout
     rows = [line.split(" | ") for line in printed.decode().splitlines() if " | " in line][1:]
-    assert {row[2] for row in rows} == {"2.5×", "300 MiB", "30 ms", "0.15×", "0.45×", "1.3×", "1×", "50 ms", ""}
+    assert {row[2] for row in rows} == {
+        "2.5×",
+        "300 MiB",
+        "30 ms",
+        "0.15×",
+        "0.45×",
+        "1.2×",
+        "1.3×",
+        "3×",
+        "1×",
+        "50 ms",
+        "",
+    }

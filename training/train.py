@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse, special
+from sklearn.model_selection import GroupKFold
 from sklearn.svm import LinearSVC
 
 from training.examples import Example, read_examples
@@ -114,8 +115,10 @@ def _classifier() -> Any:
 def _calibrate(name: str, matrix: Any, labels: Any, rows: Sequence[Row]) -> float:
     """On writers that each fold has not seen, since a writer repeats their own habits."""
     names = sorted(set(labels))
-    numbers = sorted({row.writer.partition("_")[2] for row in rows})
-    folds = np.array([numbers.index(row.writer.partition("_")[2]) % _FOLDS for row in rows])
+    writers = [row.writer.partition("_")[2] for row in rows]
+    folds = np.zeros(len(rows), dtype=int)
+    for fold, (_, held_out) in enumerate(GroupKFold(_FOLDS).split(writers, groups=writers)):
+        folds[held_out] = fold
     scores = np.full((len(rows), len(names)), -9.0)
     for fold in set(folds):
         model = _classifier().fit(matrix[folds != fold], labels[folds != fold])

@@ -6,8 +6,10 @@ from datetime import date
 
 from tests.support import model_server, services
 from tests.support.loopback import Reply, Request, Server
+from tests.support.pictures import tile_server, wikimedia
 from travel_agent.common.folding import has_chinese
 from travel_agent.places.cities import find_city
+from travel_agent.places.guide import load_guide
 from travel_agent.settings.providers import HOSTED_LIMITS
 from travel_agent.settings.values import Keys, Origins, Settings
 
@@ -39,6 +41,8 @@ class Servers:
             weather=self._serve_tool(services.open_meteo(today)),
             tavily=self._serve_tool(services.tavily("Where to go, and when.")),
             wikivoyage=self._serve_tool(_any_city_page),
+            tiles=self._serve(tile_server()).url,
+            **dict.fromkeys(("wikipedia", "commons"), self._serve(wikimedia(_article_positions())).url),
         )
 
     def settings(self, *, with_model: bool) -> Settings:
@@ -72,6 +76,13 @@ class Servers:
                 return model_server.calls((tool, {"city": city[1]}), wait=self._model_seconds)
         words, half = _words(_CARD_REPLIES[lang]), self._model_seconds / 2
         return model_server.text(*words, wait=half, delay=half / len(words))
+
+
+def _article_positions() -> dict[str, tuple[float, float]]:
+    places = (
+        place for key in ("london", "beijing", "tokyo", "kyoto", "osaka", "seoul") for place in load_guide(key).places
+    )
+    return {place.wikipedia or place.name_en: (place.latitude, place.longitude) for place in places}
 
 
 def _advice(lang: str) -> str:

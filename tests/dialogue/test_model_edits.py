@@ -151,3 +151,17 @@ def test_a_message_that_asks_for_privacy_is_not_sent(planned):
     talk("Keep this private: my zygomatic surgery means we should skip the Pantheon")
     talk("What should I pack?")
     assert model.requests and "zygomatic" not in as_text(model.requests)
+
+
+def test_a_small_model_that_only_talks_of_a_change_leaves_a_proposal_and_no_false_words(with_model):
+    talk, _ = with_model(lambda _: "Done, it is gone.")
+    before = talk("Plan 4 days in Rome from 16 June")
+    output = talk("Please get rid of the Pantheon, we really can't be bothered")
+    assert output["plan"] == before["plan"] and "gone" not in output["reply"]
+    assert not has(talk.confirm(), "pantheon")
+
+
+def test_a_model_with_room_adds_its_tips_to_a_new_plan(with_model):
+    talk, _ = with_model(lambda _: "Start early and carry water.", prompt_tokens=16_000)
+    output = talk("Plan 2 days in Rome from 16 June")
+    assert output["model_calls"] == 1 and "carry water" in output["reply"] and "Colosseum" in output["reply"]

@@ -31,6 +31,7 @@ def test_a_secret_is_masked_and_the_rest_is_kept(text, secret, kind):
         "预算1000-2000元，2026-06-10出发",
         "My budget is 1,500,000 won for 2026/07/01",
         "Flight CA1234 lands at 14:30, train G7002 leaves at 16:05",
+        "订单号：1128140562093，订单EH52816047, Order ID: TL83920174",
         "Do I need a passport for Hong Kong?",
         "What is their phone number?",
         "Is the key attraction open? Pin the first stop",

@@ -15,7 +15,7 @@ def png(red, green, blue, side=256):
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
 
 
-TILE, PHOTO = png(0, 0, 255), png(255, 0, 0, 40)
+TILE, PHOTO = png(0, 0, 255), png(255, 0, 0, 330)
 
 
 def tile_server(**headers):

@@ -97,7 +97,7 @@ def carry_out(turn: Turn, proposals: Sequence[Proposal]) -> None:
         turn.agenda.queries = [
             one for one in turn.agenda.queries if one.tool() not in ("get_attraction", "get_weather")
         ]
-        turn.agenda.wants_model = False
+        turn.agenda.wants_model = turn.advises_on_plans
         requests.take_up(turn, "plan")
 
 
@@ -118,8 +118,9 @@ def _write_memory(turn: Turn, proposal: Proposal) -> None:
     edits = [
         edit for command in proposal.commands if isinstance(command, Remember | SetWishes) for edit in command.edits
     ]
-    if any(edit.key == "budget" for edit in edits):
-        turn.reply.topic = "budget"
+    for key, topic in (("group_size", "party"), ("budget", "budget")):
+        if any(edit.key == key for edit in edits):
+            turn.reply.topic = topic
 
 
 def _follow_limits(turn: Turn, before: Preferences, trusts: list[Trust], commands: Sequence[Command]) -> None:

@@ -19,6 +19,7 @@ from travel_agent.task.turn import Turn
 from travel_agent.task.viewing import make_context
 
 _QUESTION = re.compile(r"[^.!?。！？\n]+[?？]")
+_FULL_ANSWER_CHARS = 300
 
 
 async def write_for_model(turn: Turn, calls: Sequence[Parsed]) -> list[str]:
@@ -54,16 +55,18 @@ async def _write(turn: Turn, calls: Sequence[Parsed]) -> str:
     quotes = [fold_name(call.quote) for call in calls]
     questions = map(fold_name, _QUESTION.findall(text))
     is_covered = all(any(quote in question or question in quote for quote in quotes) for question in questions)
-    turn.agenda.wants_model = not is_covered and result.verdict == "do"
+    is_new = turn.advises_on_plans and any(isinstance(command, PlanTrip) for command in changes)
+    turn.agenda.wants_model = (is_new or not is_covered) and result.verdict == "do"
     return result.observation
 
 
 def release_held(turn: Turn) -> None:
-    """The model has answered, failed or been stopped. A hosted one that answered has read any edit as no edit."""
+    """The model has answered, failed or been stopped. One that answered has mostly read any edit as no edit."""
     held, turn.agenda.held = turn.agenda.held, []
     is_local = turn.services.model is not None and turn.services.model.is_local
     edits = [one for one in held if any(isinstance(command, PlanEdit | Undo | Redo) for command in one.commands)]
-    if edits and is_local and turn.reply.model_text is not None and not turn.agenda.has_written:
+    is_curt = turn.reply.model_text is not None and len(turn.reply.model_text) < _FULL_ANSWER_CHARS
+    if is_local and not turn.agenda.has_written and is_curt and any(one.trust == "likely" for one in edits):
         # A small model often talks of a change and calls no tool. Its words would be false, so the guess is offered.
         turn.reply.model_text, held = None, [replace(one, trust="guess") if one in edits else one for one in held]
     elif turn.reply.model_text is not None or turn.agenda.has_written:

@@ -15,7 +15,7 @@ from travel_agent.memory.profile import PERSON, RELATION, Change
 from travel_agent.places.hours import format_minutes, next_open_day
 from travel_agent.replies.changes import held_back_lines, memory_line, plan_lines, reminder_lines
 from travel_agent.replies.draft import Wording
-from travel_agent.replies.events import Changed, Remembered
+from travel_agent.replies.events import Changed, Remembered, TripStored
 from travel_agent.task.state import Question
 from travel_agent.task.turn import Turn
 from travel_agent.trips.brief import Brief
@@ -114,6 +114,7 @@ def _tell_plan(turn: Turn, commands: Sequence[Write], stored: Stored, wording: s
         state.trip_id, state.offer.places, state.stage = None, [], "done"
         return told
     bring_into_view(turn, after)
+    turn.emit(TripStored(turn.trace_id, after.id))
     remarks = [escape_markdown(remark.render(turn.lang)) for remark in stored.after.remarks]
     if places := stored.after.named_places:
         state.offer.remember(list(places))

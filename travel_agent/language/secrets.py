@@ -53,6 +53,11 @@ _PATTERNS: list[tuple[Secret, str]] = [
     ("passport", _START + r"(?P<secret>[a-z]{1,2}\d{7,8})" + _END),
     ("key", _START + _HAS_DIGIT + r"(?P<secret>[a-z0-9]{32,400})"),
 ]  # fmt: skip
+# A booking's number may have the shape of a card's or a passport's.
+_OF_A_BOOKING = re.compile(
+    r"(?:order|booking|reservation|confirmation|itinerary|订单|预订|预约|确认|取票)(?: "
+    r"?(?:号码?|编?[号码]|no\.?|number|id|code|ref\w*|is|为|是))*[\s:#]{0,4}$"
+)
 _COMPILED = [(kind, re.compile(pattern, re.ASCII)) for kind, pattern in _PATTERNS]
 
 
@@ -60,7 +65,10 @@ def mask_secrets(text: str) -> tuple[str, list[Secret]]:
     """The text with each secret replaced, and the kinds that were found."""
     kinds: list[Secret] = []
     for kind, pattern in _COMPILED:
-        spans = [match.span("secret") for match in pattern.finditer(fold_text(text))]
+        folded = fold_text(text)
+        spans = [match.span("secret") for match in pattern.finditer(folded)]
+        if kind not in ("password", "key"):
+            spans = [span for span in spans if not _OF_A_BOOKING.search(folded[max(span[0] - 40, 0) : span[0]])]
         for start, end in reversed(spans):
             text = text[:start] + MASK + text[end:]
         if spans and kind not in kinds:

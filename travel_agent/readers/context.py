@@ -33,7 +33,7 @@ class Context:
     recent_people: tuple[str, ...] = ()
     awaiting: str | None = None  # What the assistant has just asked for.
     goal: Goal | None = None  # What the conversation is at: a search, a plan, a choice of city.
-    topic: str | None = None  # What the last turn was about: a goal, `budget` or `reminder`.
+    topic: str | None = None  # What the last turn was about: a goal, `budget`, `party` or `reminder`.
     trip: Trip | None = None  # The conversation's, on show or not.
     reminders: tuple[Reminder, ...] = ()
     last_reminder: str | None = None

@@ -177,6 +177,8 @@ def _read_statement(part: Part, evidence: Evidence) -> list[Proposal]:
     if "correct" in findings.asks and (findings.day or findings.city):
         return []
     trust: Trust = "likely" if max(lasts, wished) > _PLAIN and is_plain else "guess"
+    if held and not is_own and not any(clause.has("self") for clause in clauses) and not findings.coming:
+        return []
     if held:  # The rules know what is said, and not that it lasts.
         if findings.asks & {"plan", "search"} and lasts < _PLAIN:
             return []
@@ -185,6 +187,8 @@ def _read_statement(part: Part, evidence: Evidence) -> list[Proposal]:
         ]
         is_taste = all(edit.key.endswith("_types") or edit.key == "notes" for edit in held)
         return [Proposal((Remember(edits=(*people, *held)),), trust if is_taste else "guess", part.said, "learned")]
+    if not is_own and not all(owner in (USER, *context.profile.people()) for owner in owners):
+        return []  # What a stranger to the profile likes is only talk.
     topic = topic_of(part)
     currency = context.home_currency or ("CNY" if findings.lang == "zh" else "USD")
     owner = USER if USER in owners else min(owners)

@@ -194,6 +194,13 @@ class CardsFound(TurnEvent):
 
 
 @dataclass(frozen=True)
+class TripStored(TurnEvent):
+    """So that the trip can be shown before a model has had its say."""
+
+    trip_id: str
+
+
+@dataclass(frozen=True)
 class Previewed(TurnEvent):
     """The trip as it would be if the turn's proposal were accepted."""
 

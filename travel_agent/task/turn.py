@@ -32,6 +32,8 @@ _HOME_COUNTRIES = {
     "CAD": "CA",
 }
 
+_ROOMY_PROMPT_TOKENS = 6000
+
 
 @dataclass
 class Heard:
@@ -62,6 +64,11 @@ class Turn:
     reply: Draft = field(default_factory=Draft)
     # A model's own places for so many days in a city that no source knows.
     imagine: Callable[[City, int], Coroutine[Any, Any, tuple[Place, ...]]] | None = None
+
+    @property
+    def advises_on_plans(self) -> bool:
+        """A model adds its tips to a new plan, unless it is set up as a small one, which would take minutes."""
+        return self.services.model is not None and self.services.model.prompt_tokens >= _ROOMY_PROMPT_TOKENS
 
     def say(self, name: str, /, **values: object) -> str:
         return say(self.lang, f"agent.{name}", **values)

@@ -225,6 +225,8 @@ class Presenter(QObject):
     def _tell_beside(self, event: Event) -> None:
         if isinstance(event, events.Previewed | events.Received):
             self._view.previewed.emit(event.trip if isinstance(event, events.Previewed) else None)
+        elif isinstance(event, events.TripStored):
+            self._view.trip_shown.emit(event.trip_id)
         elif isinstance(event, events.Answered):
             self._view.cards_shown.emit(event.answer.cards)
             if event.answer.trip_id:

@@ -54,6 +54,11 @@ def with_plain_dates(text: str, context: Context) -> str:
         lambda m: f"{m[1]} {m[2]}" + (f" 20{m[3][-2:]}" if m[3] else ""),
         text,
     )
+    text = re.sub(
+        rf"(?i)(\d ?(?:{_MONTHS})(?: 20\d\d)? ?(?:\(\w{{3}}\))? +)(?!20[2-3]\d\b)([01]\d|2[0-3])([0-5]\d)\b",
+        r"\1\2:\3",
+        text,
+    )
     text = re.sub(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::\d\d)?", r"\1 \2", text)
     text = re.sub(r"(?<![\d-])(0[1-9]|1[0-2])-([0-3]\d)(?![\d:-])", r"\1/\2", text)
     return re.sub(r"(?<![\d:])([01]?\d|2[0-3])h([0-5]\d)\b(?!m)", r"\1:\2", text)
@@ -93,8 +98,18 @@ def find_price(text: str, tokens: list[Token]) -> tuple[float | None, str | None
             currency = (
                 "JPY" if symbol == "¥" and text.isascii() is False and "jp" in line else value_of("currency", symbol)
             )
-            prices.append((bool(cue("total").search(line[-40:])), token.start, amount, currency))
-    return max(prices)[2:] if prices else (None, None)
+            label = re.split(r"[(;。]|\d", line[-40:])[-1]  # Since the last figure, and not across a bracket.
+            is_total, is_aside = bool(cue("total").search(label)), line.count("(") > line.count(")")
+            prices.append(
+                (
+                    is_total and not is_aside,
+                    bool(cue("total").search(line[-40:])) and not is_aside,
+                    token.start,
+                    amount,
+                    currency,
+                )
+            )
+    return max(prices)[3:] if prices else (None, None)
 
 
 def _day_of(groups: dict[str, str], context: Context) -> date | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from pydantic import ValidationError
@@ -147,6 +148,10 @@ def _ends_in_time(text: str, clues: Sequence[Clue]) -> tuple[datetime | None, da
 
 def _stay(text: str, tokens: list[Token], clues: list[Clue]) -> dict[str, object]:
     days = [clue for clue in clues if clue.day]
+    leaves_on, arrives_on = (next((one.day for one in days if one.label == name), None) for name in ("start", "end"))
+    if leaves_on and arrives_on and arrives_on < leaves_on:  # A guest arrives first and departs last.
+        clues = [replace(one, label={"start": "end", "end": "start"}.get(one.label, one.label)) for one in clues]
+        days = [clue for clue in clues if clue.day]
     first = next((clue for clue in days if clue.label == "start"), days[0] if days else None)
     if first is None or first.day is None:
         return {}

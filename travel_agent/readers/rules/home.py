@@ -1,6 +1,7 @@
 """Where the user lives."""
 
 from travel_agent.memory.profile import USER, Edit
+from travel_agent.places.cities import city_named
 from travel_agent.places.place import City
 from travel_agent.readers.context import Context
 from travel_agent.readers.rules.clauses import Clause
@@ -18,8 +19,13 @@ def read_home(clauses: list[Clause], context: Context, findings: Findings) -> No
         )
         if not clause.is_stated or clause.subjects != [USER] or is_passing:
             continue
+        for token in clause.find("demonym"):
+            is_own = clause.follows(token, "self is", skip="article") or token is clause.tokens[0]
+            if is_own and not token.text.endswith("s") and not clause.precedes(token, "category sight eat"):
+                set_home(findings, city_named(token["demonym"]), clause.text)
         for token in clause.find("city"):
-            if clause.follows(token, "resides", skip="to is now") and token["city"].key not in visiting:
+            is_settled = clause.precedes(token, "resides") and not token.text.isascii()
+            if (clause.follows(token, "resides", skip="to is now") or is_settled) and token["city"].key not in visiting:
                 set_home(findings, token["city"], clause.text)
 
 

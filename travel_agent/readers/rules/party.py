@@ -4,7 +4,7 @@ from travel_agent.common.preferences import MAX_GROUP_SIZE
 from travel_agent.language.numerals import parse_whole
 from travel_agent.language.scanner import Token
 from travel_agent.memory.profile import USER
-from travel_agent.readers.rules.clauses import Clause
+from travel_agent.readers.rules.clauses import TASTE, Clause
 from travel_agent.readers.rules.heads import Heads, count_heads, number_before
 from travel_agent.readers.rules.roll_call import call_roll
 from travel_agent.readers.rules.scope import Recorder
@@ -15,14 +15,28 @@ _COUNTED = ("all", "adults", "children", "seniors", "some")
 
 def read_party(recorder: Recorder, clauses: list[Clause]) -> None:
     findings = recorder.findings
-    spoken = [clause for clause in clauses if clause.is_stated or (recorder.searching and not clause.past)]
+    has_losses = any(clause.has("drops_out") for clause in clauses)  # Then the number that was planned still counts.
+    spoken = [
+        one
+        for one in clauses
+        if one.is_stated or (recorder.searching and not one.past) or (has_losses and not one.question)
+    ]
     found = [
         (clause, token) for clause in spoken for token in clause.find("party alone pair") if _counts(clause, token)
     ]
     heads = count_heads(spoken, findings, ages_listed=len(recorder.people.listed))
     totals = [(clause, token) for clause, token in found if "all" in token.tags.get("party", {"all": 0})]
-    if "plan" in findings.asks and (size := call_roll(spoken, ages_listed=len(recorder.people.listed))):
-        is_told = any(_size_of(token) > 1 and token.has("party") for _, token in totals)
+    if _corrects_size(recorder, clauses):
+        return
+    is_roll = (
+        "plan" in findings.asks
+        or heads.is_list
+        or any(one.has("couple one_of_them spouses pair") and not one.has(TASTE) for one in spoken)
+    )
+    if is_roll and (size := call_roll(spoken, ages_listed=len(recorder.people.listed))):
+        is_told = any(
+            _size_of(token) > 1 and token.has("party") and not one.follows(token, "my") for one, token in totals
+        )
         is_alone = any(token.has("alone") for _, token in totals) and not heads.is_list and not findings.coming
         if not (is_told or is_alone) and size <= MAX_GROUP_SIZE:
             heads.size, heads.is_list, totals = size, True, []
@@ -50,7 +64,33 @@ def _is_whole_party(recorder: Recorder, heads: Heads) -> bool:
 
 
 def _dropped_out(clauses: list[Clause]) -> int:
-    return sum(number_before(clause, token) or 0 for clause in clauses for token in clause.find("drops_out"))
+    def count(clause: Clause, token: Token) -> int:
+        before = clause.before(token)
+        is_someone = any(word.has("role person") or (word.is_unknown and word.typed.istitle()) for word in before)
+        return number_before(clause, token) or int(is_someone)
+
+    return sum(count(clause, token) for clause in clauses for token in clause.find("drops_out"))
+
+
+def _corrects_size(recorder: Recorder, clauses: list[Clause]) -> bool:
+    """Straight after a party was counted, a bare number is its size, and "one more" adds to it."""
+    context = recorder.context
+    held = context.wishes.find("group_size") or context.profile.find("group_size")
+    numbers = [(one, token) for one in clauses for token in one.find("amount count") if not token.has("party")]
+    is_other = any(one.has("sight category place city budget fee days date drops_out party search") for one in clauses)
+    if context.topic != "party" or not held or len(numbers) != 1 or is_other:
+        return False
+    clause, token = numbers[0]
+    groups = token.tags.get("count") or token["amount"]
+    number = parse_whole(groups.get("count") or groups.get("high"))
+    size = (
+        held[0].value + number if clause.has("add more") else held[0].value - number if clause.has("fewer") else number
+    )
+    if groups.keys() & {"currency", "currency_after"} or not 1 <= size <= MAX_GROUP_SIZE:
+        return False
+    recorder.write("group_size", size, clause.text, lasting=not context.wishes.find("group_size"))
+    recorder.findings.count = None
+    return True
 
 
 def _write_dependants(recorder: Recorder, heads: Heads, found: list[tuple[Clause, Token]]) -> None:

@@ -37,11 +37,13 @@ def call_roll(clauses: list[Clause], *, ages_listed: int) -> int:
 def _heads_in(clause: Clause, token: Token, ages_listed: int) -> Iterator[tuple[str, int | None]]:
     groups, number = token.tags.get("party", {}), number_before(clause, token)
     yield from ((name, parse_whole(groups[name])) for name in ("adults", "children", "seniors") if name in groups)
-    if "some" in groups:
+    if "all" in groups and clause.follows(token, "my"):  # "Our two lads"
+        yield "children", parse_whole(groups["all"])
+    elif "some" in groups:
         yield token.text, parse_whole(groups["some"])
     elif token.has("twins"):
         yield "twins", 2
-    elif token.has("couple") or (token.has("pair spouses") and not clause.has("role")):
+    elif token.has("couple") or (token.has("pair spouses") and not clause.has("role") and token.text != "honeymoon"):
         yield "couple", 2 * (number or 1)
     elif token.has("spouses"):
         yield "partner", 1
@@ -81,7 +83,7 @@ def _holds_speaker(clause: Clause, token: Token, name: str, count: int | None) -
     ]
     is_beside = any(word.has("self") for word in before) and before[-1].has("and with listing")
     if name in _GROWN:
-        return name == "adults" or not (is_beside or clause.follows(token, "another"))
+        return name == "adults" or token.has("pair") or not (is_beside or clause.follows(token, "another"))
     is_us = all(
         word.has("self is") and word.tags.get("self", "many") == "many" and not word.has("my") for word in before
     )

@@ -164,5 +164,13 @@ def _is_refused(clause: Clause, target: Token) -> bool:
     if clause.tokens[-1].has("not") and clause.follows(clause.tokens[-1], "is"):
         return True  # "Parks are wanted; malls are not."
     rest = [token for token in clause.after(target) if not (token.is_idle or token.has("and self", TARGETS))]
+    if (
+        rest[1:] == []
+        and rest
+        and clause.after(rest[0])
+        and clause.precedes(rest[0], TARGETS)
+        and target.text.isascii()
+    ):
+        return False  # In "trains, no taxis" the refusal is the next one's.
     ends_there = all(token.has("not refuse no want go these also search") for token in rest)
     return bool(rest) and ends_there and any(token.has("not refuse no") for token in rest)

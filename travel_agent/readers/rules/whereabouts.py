@@ -44,6 +44,12 @@ def read_where(clauses: list[Clause], context: Context, findings: Findings) -> N
     ):
         fewer = any(clause.has("fewer") for clause in clauses)
         findings.days = max(1, context.days + (-findings.days if fewer else findings.days))
+    if (
+        not lengths
+        and any(token.text == "day trip" for clause in clauses for token in clause.tokens)
+        and "plan" in findings.asks
+    ):
+        findings.days = 1
     if is_split and not findings.asks & {"search", "weather"}:
         findings.asks.add("plan")
     if "plan" in findings.asks:
