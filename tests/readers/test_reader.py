@@ -205,3 +205,9 @@ def test_a_dialogue_gives_only_what_the_user_said():
 def test_a_reminder_that_is_not_wanted_is_cancelled(text, subject):
     reminder = find_in_message(text, Context(NOW)).reminder
     assert (reminder.action, reminder.text) == ("cancel", subject)
+
+
+@pytest.mark.parametrize("negation", ["do not", "don't", "dont", "really do not", "never", "will not", "can not"])
+def test_a_negation_holds_however_it_is_spelt(negation):
+    findings = find_in_message(f"I {negation} enjoy museums", Context(NOW))
+    assert "attraction_types" not in [edit.key for edit in (*findings.lasting, *findings.wishes)]

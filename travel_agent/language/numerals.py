@@ -53,7 +53,7 @@ def _parse_english(text: str) -> float | None:
         value = parse_number(word) if word != text else None
         if value is None:
             return None
-        if value in (1000, 1_000_000):
+        if value in (1000, 100_000, 1_000_000):
             total, current = total + (current or 1) * value, 0
         else:
             current = (current or 1) * value if value == 100 else current + value

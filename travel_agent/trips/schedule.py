@@ -23,6 +23,7 @@ _EARLY_START_MINUTES, _SHORTEST_WITH_LUNCH = 60, 90
 _RETIMING_COST, _BOOKED_LUNCH_COST, _SNACK_COST = 400, 200, 2500
 _OFF_HOUR_COST, _DETOUR_COST = 15, 45
 _DETOUR_SHARE, _STROLL_KM = 2, 1.0
+_SHOPS_WAKE = 10 * 60 + 30
 _BEST_STARTS = {"morning": (0, 10 * 60), "afternoon": (_LATE_LUNCH, DINNER), "sunset": (15 * 60, DAY_MINUTES)}
 
 
@@ -237,7 +238,8 @@ class Scheduler:
         if choice.is_exact:
             return price
         price += 5 * (visit.minutes - (end - start))
-        first, last = _BEST_STARTS.get(visit.place.best_time or "", (0, DAY_MINUTES))
+        wakes_late = visit.place.categories[:1] in (("beach",), ("shopping",)) and "market" not in visit.place.traits
+        first, last = _BEST_STARTS.get(visit.place.best_time or "", (_SHOPS_WAKE * wakes_late, DAY_MINUTES))
         price += _OFF_HOUR_COST * (not first <= start <= last)
         if choice.windows[0].first >= DINNER:
             return price

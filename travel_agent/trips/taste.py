@@ -17,6 +17,8 @@ def suits_party(place: Place, request: TripRequest) -> bool:
     is_show_unknown = place.categories[:1] == ("performance",) and place.hours is None
     if is_show_unknown and "performance" not in request.limits.attraction_types:
         return False  # Nothing says that there is one that night.
+    if (request.seniors or (request.youngest or 99) < 7) and "hiking" in place.categories[:2] and place.popularity != 5:
+        return "hiking" in request.limits.attraction_types
     if request.has_children:
         return place.categories[:1] != ("nightlife",) and "alcohol" not in place.traits
     if set(place.categories) & set(request.limits.attraction_types) and "for_children" not in place.traits:
@@ -32,8 +34,15 @@ def is_fun_for_children(place: Place) -> bool:
 def is_one_too_many(place: Place, planned: Sequence[Place], days: int) -> bool:
     """Of its kind, in a whole trip of so many days."""
     kind = place.categories[:1]
+    if _is_a_deck(place) and sum(map(_is_a_deck, planned)) > days // 3:
+        return True
     most = 1 + (days > 3) if kind in (("zoo",), ("theme_park",)) else len(planned) + 1
+    most = days + 1 if kind == ("religious",) and place.popularity != 5 else most
     return sum(other.categories[:1] == kind for other in planned) >= most
+
+
+def _is_a_deck(place: Place) -> bool:
+    return "heights" in place.traits and place.categories[:1] == ("landmark",) and bool(place.indoor)
 
 
 def share_a_site(one: Place, other: Place) -> bool:

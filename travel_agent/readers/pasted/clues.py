@@ -61,6 +61,7 @@ def with_plain_dates(text: str, context: Context) -> str:
     )
     text = re.sub(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::\d\d)?", r"\1 \2", text)
     text = re.sub(r"(?<![\d-])(0[1-9]|1[0-2])-([0-3]\d)(?![\d:-])", r"\1/\2", text)
+    text = re.sub(r"(?<=\d),(?=\d\d(?![\d,]))", ".", text)  # A decimal comma.
     return re.sub(r"(?<![\d:])([01]?\d|2[0-3])h([0-5]\d)\b(?!m)", r"\1:\2", text)
 
 
@@ -83,7 +84,7 @@ def find_clues(text: str, tokens: list[Token], context: Context) -> list[Clue]:
 def find_reference(text: str) -> str:
     for match in cue("reference").finditer(fold_text(text)):
         written = text[match.start("code") : match.end("code")].rstrip(".")
-        if any(map(str.isdigit, written)) or written.isupper():
+        if any(map(str.isdigit, written)) or (written.isupper() and not cue("ticket").match(written.lower())):
             return written
     return ""
 
@@ -128,7 +129,7 @@ def _day_of(groups: dict[str, str], context: Context) -> date | None:
 
 def _label(folded: str, token: Token) -> str:
     """Chinese puts it just after (9:00开); else the nearest before, on its line or as a heading above."""
-    after = folded[token.end : token.end + 3].strip()
+    after = folded[token.end : token.end + 8].strip()
     for name in ("start", "end"):
         if cue(f"{name}_after").match(after):
             return name

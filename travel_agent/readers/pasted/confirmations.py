@@ -211,5 +211,9 @@ def _named(text: str, sign: str) -> str:
         for one in pieces
         if len(one) > 3 and not cue("not_a_name").search(fold_text(one)) and not re.match(r"\d", one)
     ]
+    seller = next((match.end() for match in cue("confirmed").finditer(folded)), 0)
+    plain = [
+        one for one in plain if text.find(one) > seller or cue(sign).search(fold_text(one))
+    ] or plain  # Not the user's own words above it.
     named = [one for one in plain if cue(sign).search(fold_text(one)) and not cue(sign).fullmatch(fold_text(one))]
     return next(iter(named or plain), "")[:120]

@@ -32,7 +32,10 @@ def read_pasted(text: str, context: Context, tokens: list[Token]) -> Proposal | 
     is_request = (
         "\n" not in text and any(token.has("remind plan search") for token in tokens) and not text.startswith("【")
     )
-    if is_confirmation(text) and not is_request:
+    has_wishes = any(token.has("category") for token in tokens) and any(
+        token.text in ("budget", "预算") for token in tokens
+    )
+    if is_confirmation(text) and not (is_request or has_wishes):
         bookings = tuple(read_confirmation(text, context))
         if context.trip and bookings:
             return Proposal(bookings, "guess", text, "pasted")

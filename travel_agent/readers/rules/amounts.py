@@ -35,6 +35,12 @@ def find_amounts(clause: Clause, context: Context, *, searching: bool) -> list[A
 
 
 def _wants_free(clause: Clause) -> bool:
+    if (
+        clause.has(_OTHER_COSTS, "resides role sleeps")
+        and not clause.has("sight category search days self")
+        and not clause.only("fee not", _OTHER_COSTS)
+    ):
+        return False
     if clause.has(_OTHER_COSTS) and not clause.has("sight category search fee days"):
         return False
     if clause.has("is") and clause.has("it place") and not (clause.searches or clause.has("habit")):
@@ -98,7 +104,9 @@ def _is_other_cost(clause: Clause, token: Token) -> bool:
 
 def _read_amount(clause: Clause, token: Token, context: Context) -> Amount:
     groups = token["amount"]
-    currency = _currency(groups.get("currency_after") or groups.get("currency"), clause, context)
+    signs = [groups.get("currency_after"), groups.get("currency")]
+    signs = signs[::-1] if signs[0] in ("元", "块") else signs  # Any money is counted in these.
+    currency = _currency(signs[0] or signs[1], clause, context)
     if rough := rough_range(groups["high"]):
         return Amount(*rough, currency)
     low, high = parse_number(groups["low"]) if "low" in groups else None, parse_number(groups["high"])

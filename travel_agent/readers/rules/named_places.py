@@ -5,6 +5,7 @@ import re
 from travel_agent.common.folding import has_chinese
 from travel_agent.language.scanner import Token
 from travel_agent.readers.context import Context
+from travel_agent.readers.rules.briefs import is_brief
 from travel_agent.readers.rules.clauses import Clause
 from travel_agent.readers.rules.findings import Findings
 
@@ -25,13 +26,15 @@ def read_place_list(text: str, tokens: list[Token], context: Context, findings: 
     is_planning = "plan" in findings.asks
     if not (is_planning or context.city) or "?" in text or "？" in text:
         return
+    if is_brief(findings.clauses):
+        return
     for start in dict.fromkeys([*(match.end() for match in _OPENS_A_LIST.finditer(text)), 0]):
         end = re.compile(r"[.。!！](?:\s|$)|。|$").search(text, start)
         names = _names_in(text, (start, end.start() if end else len(text)), tokens)
         # Items that tell of dates, days or people are the terms of a trip, and no list of places.
-        is_brief = any(word.has("days party couple from") for _, words in names for word in words)
+        has_terms = any(word.has("days party couple from") for _, words in names for word in words)
         if (
-            not is_brief
+            not has_terms
             and len(names) >= (2 if is_planning and start else _FEWEST_ALONE)
             and (is_planning or not context.has_plan or start)
         ):

@@ -31,11 +31,18 @@ def read_party(recorder: Recorder, clauses: list[Clause]) -> None:
     is_roll = (
         "plan" in findings.asks
         or heads.is_list
+        or any(
+            one.has("self") and one.follows(token, "and with listing")
+            for one, token in found
+            if "some" in token.tags.get("party", {})
+        )
         or any(one.has("couple one_of_them spouses pair") and not one.has(TASTE) for one in spoken)
     )
     if is_roll and (size := call_roll(spoken, ages_listed=len(recorder.people.listed))):
+        # 我们两口子加上爸妈 counts the pair among the others, while "just us two" is everyone.
         is_told = any(
-            _size_of(token) > 1 and token.has("party") and not one.follows(token, "my") for one, token in totals
+            _size_of(token) > 1 and not one.follows(token, "my") and (token.has("party") or one.has("only_these"))
+            for one, token in totals
         )
         is_alone = any(token.has("alone") for _, token in totals) and not heads.is_list and not findings.coming
         if not (is_told or is_alone) and size <= MAX_GROUP_SIZE:
@@ -113,6 +120,7 @@ def _write_dependants(recorder: Recorder, heads: Heads, found: list[tuple[Clause
 def _counts(clause: Clause, token: Token) -> bool:
     is_per_head = _size_of(token) == 1 and clause.precedes(token, "amount budget under over", skip="fee not")
     is_someone_elses = clause.names_subject and USER not in clause.subjects and not clause.has("self")
+    is_someone_elses &= not (token.text.endswith(" us") or clause.has("city include"))
     is_in_passing = token.has("pair") and not (clause.has("go city date travel") or clause.scope == "trip")
     return not (is_per_head or is_someone_elses or is_in_passing) and stance_on(clause, token).sign > 0
 

@@ -2,6 +2,7 @@
 
 from travel_agent.commands.vocabulary.queries import MOST_CARDS
 from travel_agent.language.numerals import parse_whole
+from travel_agent.readers.rules.briefs import is_brief
 from travel_agent.readers.rules.clauses import TASTE, Clause
 from travel_agent.readers.rules.findings import Ask, Findings
 
@@ -34,7 +35,7 @@ def read_asks(clauses: list[Clause], findings: Findings) -> None:
         found["stay"] &= not (clause.has("from") and clause.has("place") and clause.has("fact"))  # The way from it.
         found |= {ask: clause.has(ask) and clause.only(ask, _BESIDE_SMALL_TALK) for ask in _SMALL_TALK}
         asks.update(ask for ask, holds in found.items() if holds)
-    if _is_brief(clauses) and not asks & {"weather", "recall"}:
+    if is_brief(clauses) and not asks & {"weather", "recall"}:
         asks.difference_update(_TOPICS, ("search", "destinations", "correct"))
         asks.add("plan")
     if "resume" in asks:
@@ -60,13 +61,6 @@ def read_count(clauses: list[Clause], findings: Findings) -> None:
             counts_others = clause.follows(token, "it these") or clause.precedes(token, "role")
             if counts_cards and not counts_others and (clause.searches or not clause.has("it")):
                 findings.count = min(parse_whole(token["count"]["count"]), MOST_CARDS) or None
-
-
-def _is_brief(clauses: list[Clause]) -> bool:
-    """Who would say where, for how long, for how much and what they want, if not to get a plan?"""
-    parts = ("city region", "days", "date", "budget whole_trip per_person", "party role alone", "category")
-    told = [any(clause.has(tags) and not clause.past for clause in clauses) for tags in parts]
-    return len(clauses) >= 5 and told[0] and sum(told) >= 5
 
 
 def _is_same_elsewhere(clause: Clause) -> bool:

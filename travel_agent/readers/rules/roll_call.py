@@ -9,7 +9,7 @@ from travel_agent.readers.rules.clauses import Clause
 from travel_agent.readers.rules.heads import how_many, number_before
 
 _GROWN = ("adults", "couple", "parents counted")
-_NOT_COMING = "absent drops_out visits"
+_NOT_COMING = "absent drops_out visits says hearsay search you"
 
 
 def call_roll(clauses: list[Clause], *, ages_listed: int) -> int:

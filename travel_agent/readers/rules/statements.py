@@ -2,6 +2,7 @@
 
 from travel_agent.memory.profile import PERSON, USER
 from travel_agent.readers.context import Context
+from travel_agent.readers.rules.briefs import read_wants
 from travel_agent.readers.rules.budgets import read_budget
 from travel_agent.readers.rules.clauses import TARGETS, TASTE, Clause
 from travel_agent.readers.rules.findings import Findings
@@ -11,7 +12,6 @@ from travel_agent.readers.rules.home import read_home
 from travel_agent.readers.rules.party import read_party
 from travel_agent.readers.rules.people import People
 from travel_agent.readers.rules.scope import Recorder
-from travel_agent.readers.rules.stance import stance_on
 from travel_agent.readers.rules.tastes import read_echo, read_notes, read_tastes
 
 
@@ -44,8 +44,8 @@ def read_statements(clauses: list[Clause], context: Context, findings: Findings)
             recorder, clause
         ):
             findings.unread.append(clause.text)
-    if "plan" in findings.asks:  # A plan is not filtered by a kind, as cards are. It leans towards it.
-        _lean_towards_kinds(recorder, spoken)
+    if "plan" in findings.asks:
+        read_wants(recorder, spoken)
     read_budget(recorder, spoken)
     if requesting:
         _bring_those_spoken_for(clauses, findings)
@@ -55,23 +55,6 @@ def read_statements(clauses: list[Clause], context: Context, findings: Findings)
         leave_unstored(findings)
     if any(_asks_for_privacy(clause) for clause in clauses):
         mark_private(findings)
-
-
-def _lean_towards_kinds(recorder: Recorder, clauses: list[Clause]) -> None:
-    findings = recorder.findings
-    told = {
-        edit.value
-        for edit in (*findings.lasting, *findings.wishes)
-        if edit.key.endswith("_types") and edit.owner == USER
-    }
-    for clause in (one for one in clauses if not one.past):
-        for token in clause.find("category"):
-            sign, is_named = stance_on(clause, token).sign, clause.follows(token, "place")
-            if token["category"] not in told and not is_named and (sign > 0 or (sign < 0 and not clause.subjects)):
-                told.add(token["category"])
-                recorder.write(
-                    "attraction_types" if sign > 0 else "avoided_types", token["category"], clause.text, lasting=False
-                )
 
 
 def _narrows(clauses: list[Clause]) -> bool:

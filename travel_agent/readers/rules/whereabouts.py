@@ -14,6 +14,7 @@ from travel_agent.readers.entities.when import (
     resolve_end,
     resolve_month,
 )
+from travel_agent.readers.rules.briefs import choose_destinations, is_brief
 from travel_agent.readers.rules.clauses import Clause
 from travel_agent.readers.rules.findings import Findings
 
@@ -29,6 +30,8 @@ def read_where(clauses: list[Clause], context: Context, findings: Findings) -> N
     ]
     if regions and all(token.has("region") for _, token in destinations):
         findings.region, destinations, cities = regions[-1]["region"], [], []
+    if "plan" in findings.asks and is_brief(clauses) and destinations:
+        cities = choose_destinations(destinations)
     lengths = _find_lengths(clauses)
     if len(lengths) == 1 and any(clause.has("each") and clause.has("days") for clause in clauses):
         lengths *= len(cities) or 1
@@ -44,11 +47,7 @@ def read_where(clauses: list[Clause], context: Context, findings: Findings) -> N
     ):
         fewer = any(clause.has("fewer") for clause in clauses)
         findings.days = max(1, context.days + (-findings.days if fewer else findings.days))
-    if (
-        not lengths
-        and any(token.text == "day trip" for clause in clauses for token in clause.tokens)
-        and "plan" in findings.asks
-    ):
+    if not lengths and "plan" in findings.asks and any("day trip" in one.text.lower() for one in clauses):
         findings.days = 1
     if is_split and not findings.asks & {"search", "weather"}:
         findings.asks.add("plan")
@@ -159,13 +158,18 @@ def _last_day(first: date, dated: list[tuple[Clause, Token]], context: Context) 
         groups = token["date"]
         end = {"day": groups["end_day"]} | ({"month": groups["end_month"]} if "end_month" in groups else {})
         return resolve_end(end, first) or resolve_day(end, context.now)
-    if len(dated) != 2 or context.now is None:
+    if len(dated) < 2 or context.now is None:
         return None
     other_clause, other = dated[1]
     is_joined = clause is other_clause and all(
-        word.is_idle or word.has("to and until") for word in clause.between(token, other)
+        word.is_idle or word.has("to and until") or not word.text.isalnum() for word in clause.between(token, other)
     )
-    is_return = other_clause.has("leave until") or clause.has("arrive")
+    is_return = (
+        other_clause.has("leave until")
+        or clause.has("arrive")
+        or other_clause.follows(other, "to")
+        or (clause.following is other_clause and other_clause.only("date"))
+    )
     return (
         resolve_end(other["date"], first) or resolve_day(other["date"], context.now) if is_joined or is_return else None
     )
@@ -228,6 +232,11 @@ def _is_origin(clause: Clause, city: Token) -> bool:
     )
     sets_out |= (
         clause.follows(city, "journey leave") and len(rest) > 1 and rest[0].text == "for" and rest[1].has("city")
+    )
+    sets_out |= (
+        bool(clause.before(city))
+        and clause.before(city)[-1].text in ("leave", "leaving")
+        and not any(word.has("clock") for word in rest)
     )
     sets_out |= [word.text for word in clause.before(city)[-2:]] == ["out", "of"]
     return clause.follows(city, "from") or sets_out or (leads_on and rest[0].text != "for")
