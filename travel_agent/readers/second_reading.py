@@ -173,8 +173,8 @@ def _read_statement(part: Part, evidence: Evidence) -> list[Proposal]:
         findings.about_someone_else and not any(c.names_subject and USER in c.subjects for c in clauses)
     )
     is_hedged = any(len(one.find("not")) > 1 or one.has("says hearsay") or one.question for one in clauses)
-    is_plain = is_own and not (is_hedged or _QUOTED.search(part.said) or findings.lasting or findings.day)
-    if "correct" in findings.asks and (findings.day or findings.city):
+    is_plain = is_own and not (is_hedged or findings.lasting or findings.day or findings.city)
+    if ("correct" in findings.asks and (findings.day or findings.city)) or _QUOTED.search(part.said):
         return []
     trust: Trust = "likely" if max(lasts, wished) > _PLAIN and is_plain else "guess"
     if held and not is_own and not any(clause.has("self") for clause in clauses) and not findings.coming:

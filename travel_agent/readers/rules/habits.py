@@ -41,7 +41,7 @@ def _read_choice(recorder: Recorder, clause: Clause, token: Token, key: str) -> 
     if lasting:
         clause.spent.add(token)
         recorder.write_for(stance.clause, key, value, lasting=True, quote=clause.text)
-    elif any(edit.key == key for edit in recorder.findings.wishes) and clause.has("is") and not clause.has("want"):
+    elif any(edit.key == key for edit in recorder.findings.wishes) and clause.has("is") and not clause.has("want self"):
         return  # A reason for the choice just made: "taxis, the car is at the garage".
     elif not token.has("date") and (not clause.has_unknown or recorder.requesting or recorder.context.city):
         for _ in stance.clause.subjects[:1]:  # The party moves together, whichever of them it is said of.
