@@ -68,7 +68,7 @@ SETUPS = {
     "japan": Setup(
         "Plan 3 days in Tokyo and 2 days in Kyoto from 16 June", Place("tokyo.rikugien", "Rikugien", "六义园")
     ),
-    "xian": Setup("帮我规划6月16日开始的西安4天行程", Place("xian.qinglong-temple", "Qinglong Temple", "青龙寺")),
+    "xian": Setup("帮我规划6月16日开始的西安4天行程", Place("xian.guangren-temple", "Guangren Temple", "广仁寺")),
     "north": Setup(
         "6月16日开始，北京3天，南京2天，帮我规划行程", Place("beijing.yuyuantan", "Yuyuantan Park", "玉渊潭公园")
     ),

@@ -250,7 +250,8 @@ def check_pace(trip: Trip, day: Day) -> list[str]:
     most_stops, most_minutes = min(MOST_A_DAY[level] for level in levels)
     if len(day.stops) < 2 or all(stop.booked for stop in day.stops):
         return []
-    too_full = len(day.stops) > most_stops or sum(stop.end - stop.start for stop in day.stops) > most_minutes
+    short = sum(stop.end - stop.start <= 45 for stop in day.stops) >= 2  # Two of them count as one.
+    too_full = len(day.stops) - short > most_stops or sum(stop.end - stop.start for stop in day.stops) > most_minutes
     return ["pace: too much"] if too_full else []
 
 

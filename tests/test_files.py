@@ -38,7 +38,7 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, text, encoding, line
     [
         (SIMPLIFIED.encode()[:-6], "cut off .* line 3"),
         (SIMPLIFIED.encode("gb18030")[:-5], "cut off .* line 3"),
-        (SIMPLIFIED.encode().replace(b"60", b"\xff"), "Line 2 .* UTF-8"),
+        (SIMPLIFIED.encode().replace(b"60", b"\xff"), "not a text file"),
         (b"PK\x03\x04" + bytes(range(256)), "not a text file"),
         (b"x" * 1001, "too large"),
     ],

@@ -16,8 +16,10 @@ LOOSE = "I think we can happily live without the Pantheon this time round"
 def planned(with_model):
     def start(script, *, is_local=False, **settings):
         talk, model = with_model(script, **{"prompt_tokens": 16_000, **settings})
-        talk.workspace.services.model.is_local = is_local
+        client = talk.workspace.services.model
+        budget, client.prompt_tokens = client.prompt_tokens, 4096  # So that it is not asked for tips on the plan.
         talk.before = talk(ROME)["plan"]
+        client.is_local, client.prompt_tokens = is_local, budget
         return talk, model
 
     return start

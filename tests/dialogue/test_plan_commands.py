@@ -52,7 +52,7 @@ def hours(output, number):
         ("Nothing before 11 on day 2", [2], lambda o: hours(o, 2)[0] >= "11:00"),
         ("Be back by 5pm on Thursday", [3], lambda o: hours(o, 3)[1] <= "17:00"),
         ("We land at 2pm", [1], lambda o: hours(o, 1)[0] >= "15:00"),
-        ("Our flight leaves at 5pm", [4], lambda o: hours(o, 4)[1] <= "15:00"),
+        ("Our flight leaves at 2pm", [4], lambda o: all(one["end"] <= "11:00" for one in o["plan"][3]["stops"])),
         ("Remove the Pantheon and move Trevi Fountain to 6pm", [2, 3], lambda o: len(o["changes"]) == 2),
     ],
 )

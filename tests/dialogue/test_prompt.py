@@ -46,7 +46,7 @@ def test_the_system_message_and_tools_change_only_with_the_preferences(with_mode
     talk, model = with_model(lambda _: "OK.", prompt_tokens=budget)
     for hour, message in enumerate((PARIS, "去巴黎要带什么衣服？", "Plan 2 days in Rome", "Is a rail pass worth it?")):
         talk(message, now=f"2026-06-10T1{hour}:00:00+08:00")
-    assert len(model.requests) == 3
+    assert len(model.requests) == 3 + (budget == 16_000)  # With room, it also advises on the plan.
     assert len({as_text([request["tools"], system(request)]) for request in model.requests}) == 1
     talk("I love gardens")
     talk("What should I pack?")

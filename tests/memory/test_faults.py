@@ -289,7 +289,8 @@ def test_work_and_disk_for_a_change_do_not_grow_with_the_history(memory):
             for step in range(count):
                 memory.commit([Edit(key="group_size", value=step % 2 + 1)], origin="edited", at=NOW)
                 memory.activity.record_search(f"city {step}", at=NOW)
-        state(memory, group_size=8)  # The backup that is due by now.
+        memory.close()  # It makes the backup that is due by now.
+        state(memory, group_size=8)
         steps = []
         memory._db._connection.set_progress_handler(lambda: steps.append(1), 10)
         state(memory, group_size=9)

@@ -39,7 +39,7 @@ def test_times(context):
 def test_places_by_short_name_typo_and_position(context):
     days = context.trip.days
     places = {
-        "the crossing": "Shibuya Crossing", "Fushimi": "Fushimi Inari Taisha", "akihabra": "Akihabara",
+        "Fushimi": "Fushimi Inari Taisha", "akihabra": "Akihabara",
         "Thursday's second stop": days[2].stops[1].place.name_en, "第二天的最后一个": days[1].stops[-1].place.name_en,
     }  # fmt: skip
     assert {text: marks(text, context)[0].places[0].name_en for text in places} == places

@@ -13,6 +13,7 @@ from typing import TypeVar
 from travel_agent.common.texts import RefusalError
 
 MAX_FILE_BYTES = 20 * 2**20
+_LEAST_CONFIDENCE = 0.006  # Below it the guess is of damaged text, and would be read as gibberish.
 _HELD_TRIES, _HELD_SECONDS = 10, 0.05
 _SHARING_ERRORS = (5, 32, 33)  # Windows' own numbers, for a file that another program has open.
 T = TypeVar("T")
@@ -41,8 +42,8 @@ def decode_text(data: bytes, path: Path | str) -> str:
     """`path` only names the file in a refusal."""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
-    if encoding is None:
+    found = chardet.detect(data, max_bytes=len(data) or 1)
+    if (encoding := found["encoding"]) is None or found["confidence"] < _LEAST_CONFIDENCE:
         raise RefusalError("files.not_text", path=path)
     try:
         text = data.decode(encoding)

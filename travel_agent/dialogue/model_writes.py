@@ -10,7 +10,15 @@ from travel_agent.advisor.trajectory import ERROR
 from travel_agent.commands.lookups import ToolError
 from travel_agent.commands.vocabulary.base import Proposal
 from travel_agent.commands.vocabulary.plan_edits import PlanEdit
-from travel_agent.commands.vocabulary.writes import LeaveAlone, MemoryWrite, PlanTrip, Redo, Undo, UpdatePreference
+from travel_agent.commands.vocabulary.writes import (
+    LeaveAlone,
+    MemoryWrite,
+    PlanTrip,
+    Redo,
+    Remember,
+    Undo,
+    UpdatePreference,
+)
 from travel_agent.common.folding import fold_name
 from travel_agent.dialogue.intake import carry_out
 from travel_agent.dialogue.writing import write
@@ -83,6 +91,9 @@ def release_held(turn: Turn) -> None:
 
 
 def _stands(proposal: Proposal) -> bool:
-    is_guessed = proposal.reader == "learned" and not isinstance(proposal.commands[0], MemoryWrite)
+    first = proposal.commands[0]
+    # Whether loose words make a note is for the model's own reading, which follows the answer.
+    is_note = isinstance(first, Remember) and all(edit.key == "notes" for edit in first.edits)
+    is_guessed = proposal.reader == "learned" and (is_note or not isinstance(first, MemoryWrite))
     is_edit = is_guessed or any(isinstance(one, PlanEdit | Undo | Redo) for one in proposal.commands)
     return not is_edit and proposal.trust == "likely"

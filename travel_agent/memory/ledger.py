@@ -37,6 +37,7 @@ class Ledger:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._cached: tuple[object, Slots, Profile] = (None, {}, Profile())
+        self._public_until: tuple[object, int] = (None, 0)
         self._withheld: tuple[object, tuple[Entry, ...]] = (None, ())
 
     def profile(self) -> Profile:
@@ -129,8 +130,15 @@ class Ledger:
         if self._withheld[0] != key:
             found: dict[str, Entry] = {}
             statement = """SELECT action, json FROM versions WHERE version >=
-                           (SELECT min(version) FROM versions WHERE instr(json, '"private"')) ORDER BY version"""
-            for action, text in self._db.rows(statement):
+                           (SELECT min(version) FROM versions WHERE version > ? AND instr(json, '"private"'))
+                           ORDER BY version"""
+            # Versions that have been seen to hold nothing private are not searched again.
+            searched = (
+                self._public_until[1] if self._public_until[0] == key[0] and self._public_until[1] <= key[1] else 0
+            )
+            rows = self._db.rows(statement, searched)
+            self._public_until = self._public_until if rows else key
+            for action, text in rows:
                 for slot, before, after in self._steps(text) if '"private"' in text or found else ():
                     found.update((slot, one.entry) for one in (before, after) if one and one.entry.private)
                     if after and not after.entry.private and action in ("edited", "stated"):

@@ -97,7 +97,7 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
     if len(text) > MAX_LENGTH:
         return None
     text = _ASIDE.sub(
-        _unless_concession,
+        "",
         re.sub(r"(?<=adults)[;,](?= ?(?:\D{0,4}\d))|(?<=adult),|(?<=foreigners),", " ", fold_text(text)),
     )
     text = _CONCESSION_COMMA.sub(" ", text)
@@ -106,7 +106,7 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
     clauses = _clauses(shape)
     plain = [(start, clause) for start, clause in clauses if _PLAIN_CLAUSE.fullmatch(clause)]
     chosen = [(start, clause) for start, clause in plain if "D" in clause] or plain
-    if len(chosen) != 1:
+    if len(chosen) != 1 or (re.fullmatch(",*A,K,*", shape) and text.rstrip().endswith(")")):  # "€4 (children)"
         return None
     start, clause = chosen[0]
     price = _read_amount(tokens[start + len(clause) - len(clause.lstrip("D"))], default_currency)
@@ -120,12 +120,6 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
         if other_start != start and not (is_concession or (all_free and price[0] > 0 and "X" in other)):
             return None
     return price
-
-
-def _unless_concession(aside: re.Match[str]) -> str:
-    """In "€4 (children)" the brackets say whose price it is."""
-    kinds = {token.lastgroup for token in _TOKEN.finditer(aside[0])} - {"skip", "break"}
-    return aside[0] if kinds == {"K"} else ""
 
 
 def _clauses(shape: str) -> list[tuple[int, str]]:
