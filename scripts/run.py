@@ -155,7 +155,7 @@ def main(arguments: "list[str]") -> int:
         install_packages(missing)
     sync(develop=task in ("test", "check", "train"))
     if task == "test":
-        return run("python", "-m", "pytest", *arguments[1:], folder=ROOT)
+        return run("python", "-m", "pytest", "-n", "auto", *arguments[1:], folder=ROOT)
     if task == "check":
         failures = [check for check in CHECKS if run(*check, folder=ROOT)]
         for check in failures:

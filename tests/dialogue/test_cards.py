@@ -192,7 +192,7 @@ def test_profiles_learn_from_each_other_only_when_both_opt_in(start_talk):
 
 
 def test_a_liking_that_no_open_place_can_meet_is_explained(talk):
-    prefer(talk, attraction_types=["science"])
+    prefer(talk, attraction_types=["religious"])
     assert "all closed in London on Fri 25 December" in talk("What should I see in London on 25 December?")["reply"]
     assert "all closed" not in talk("And on 29 December?")["reply"]
 

@@ -167,3 +167,34 @@ def test_a_temporary_conversation_has_undo_and_stores_none_of_it(talk):
     before = talk(ROME)["plan"]
     talk("Remove the Pantheon")
     assert (talk("undo")["plan"], talk.memory.documents.all("journal")) == (before, {})
+
+
+@pytest.mark.parametrize("text", ["my budget is 600 euros", "预算改成一万二"])
+def test_a_limit_that_the_plan_already_keeps_moves_nothing(talk, text):
+    plan_rome(talk)
+    before = say(talk, "Swap day 1 and day 2")
+    after = say(talk, text)
+    assert after["effective"]["budget"]["max"]
+    assert changed_days(before, after) == []
+
+
+def test_an_edited_plan_is_made_again_for_a_tight_budget_only_after_a_yes(talk):
+    plan_rome(talk)
+    before = say(talk, "Swap day 1 and day 2")
+    asked = talk("my budget is 20 euros")
+    assert asked["proposal"]
+    assert changed_days(before, asked) == []
+    assert changed_days(before, talk.confirm())
+
+
+@pytest.mark.parametrize(
+    ("text", "home"),
+    [
+        ("你好，我住在杭州，平时喜欢逛博物馆", "Hangzhou"),
+        ("I live in London and usually travel with my wife", "London"),
+        ("去京都玩三天，我住在大阪", None),
+        ("My sister lives in London", None),
+    ],
+)
+def test_a_home_is_told_from_a_lodging_and_from_another_persons(talk, text, home):
+    assert talk(text)["preferences"].get("home_city") == home

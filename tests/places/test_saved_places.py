@@ -26,7 +26,7 @@ GPX = "<gpx>{}</gpx>".format(
 )
 TAKEOUT = json.dumps({"type": "FeatureCollection", "features": [
     {"type": "Feature", "geometry": {"type": "Point", "coordinates": [east, north]},
-     "properties": {"location": {"name": name}, "Comment": "Go early"}}
+     "properties": {"location": {"name": name}, "Comment": "Go early", "google_maps_url": "http://127.0.0.1/?cid=1"}}
     for name, north, east in POINTS
 ]})  # fmt: skip
 

@@ -134,7 +134,9 @@ def _follow_limits(turn: Turn, before: Preferences, trusts: list[Trust], command
         return
     if state.goal == "plan" and state.trip_id:
         if now.replace(attraction_types=()) != before.replace(attraction_types=()):  # A liking tears up no plan.
-            turn.agenda.writes.append(Proposal((FitTrip(),), "sure" if set(trusts) == {"sure"} else "likely"))
+            # Days that the user has worked on are not rearranged unasked.
+            is_sure = set(trusts) == {"sure"} and not (turn.trip and turn.trip.revision > 0)
+            turn.agenda.writes.append(Proposal((FitTrip(),), "sure" if is_sure else "likely"))
     elif state.goal == "plan" and state.search.city:
         turn.agenda.writes.append(
             Proposal((PlanTrip(cities=tuple(city.name(turn.lang) for city, _ in state.brief.legs)),))

@@ -86,7 +86,7 @@ def _tell_memory(turn: Turn, commands: Sequence[Write], stored: Stored, wording:
         one.after.value
         for version in stored.versions
         for one in version.changes
-        if one.after and one.after.key == "notes"
+        if one.after and one.after.key == "notes" and not one.after.private
     ]
     if not (wording or is_private or turn.services.model) and not all(
         meaning_of(note).can_be_applied for note in notes

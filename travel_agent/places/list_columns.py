@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 
 from travel_agent.common.bundle import resource_path
 from travel_agent.common.folding import fold_name, fold_text
-from travel_agent.places.free_text import parse_price
+from travel_agent.places.price_text import names_concession, parse_price
 
 NAME_FIELDS = ("name", "name_zh", "name_en")
 PRICE_FIELDS = ("price", "child_price", "senior_price")
@@ -80,7 +80,7 @@ def is_word(meaning: str, text: str) -> bool:
 
 def _is_unit(field: str, unit: str) -> bool:
     if field in PRICE_FIELDS:  # "Price (student)" is not the price.
-        return not unit.isdigit() and parse_price(f"1 {unit}", None) is not None
+        return not (unit.isdigit() or names_concession(unit)) and parse_price(f"1 {unit}", None) is not None
     if field == "visit_minutes":
         return _TIME_UNIT.fullmatch(unit) is not None
     return unit in ("y/n", "yes/no", "是/否", "wgs84", "wgs-84", "°", "度", "optional", "required", "选填", "必填")

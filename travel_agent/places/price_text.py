@@ -122,6 +122,10 @@ def parse_price(text: str, default_currency: str | None) -> Price | None:
     return price
 
 
+def names_concession(text: str) -> bool:
+    return any(token.lastgroup == "K" for token in _TOKEN.finditer(fold_text(text)))
+
+
 def _clauses(shape: str) -> list[tuple[int, str]]:
     """Each with its offset. Unpunctuated lists are split too: "adults €8 children €4", "€8 adults €4 children"."""
     found = []

@@ -176,6 +176,8 @@ def _read_statement(part: Part, evidence: Evidence) -> list[Proposal]:
     is_plain = is_own and not (is_hedged or findings.lasting or findings.day or findings.city)
     if ("correct" in findings.asks and (findings.day or findings.city)) or _QUOTED.search(part.said):
         return []
+    if clauses and all(one.has("hearsay") and one.has("not") for one in clauses):
+        return []  # A taste that is reported or disowned is not the user's own.
     trust: Trust = "likely" if max(lasts, wished) > _PLAIN and is_plain else "guess"
     if held and not is_own and not any(clause.has("self") for clause in clauses) and not findings.coming:
         return []
@@ -202,6 +204,8 @@ def _read_statement(part: Part, evidence: Evidence) -> list[Proposal]:
         return [Proposal((SetWishes(edits=(*people, *edits)),), "likely", part.said, "learned")] if is_clear else []
     if lasts < _LIKELY and (findings.feedback or findings.facts or findings.asks - {"general", "vague"}):
         return []
+    if edits[0].key == "notes" and findings.kinds and "search" in findings.asks:
+        return []  # The rules have read what is asked for, and a note would only repeat the request.
     if lasts > _LIKELY and len(clauses) == len(findings.clauses) and not findings.asks & {"plan", "weather"}:
         findings.feedback, findings.kinds, findings.facts, findings.leanings = None, [], [], []
         findings.asks -= {"general", "vague", "eat", "stay", "search"}

@@ -65,7 +65,7 @@ class Editor:
         if place.id in self.planned() and not again:
             raise RefusalError("trips.already_planned", place=place_name(place))
         if self.draft.breaks_needs(place) and not booked:
-            raise does_not_fit(place, "needs")
+            raise RefusalError("trips.breaks_needs", place=place_name(place))
         return Visit(place, visit_minutes(place)).requested()
 
     def attempt(self, change: Change, *, may_shift: bool = True) -> bool:

@@ -11,7 +11,7 @@ from travel_agent.settings.values import Keys, Settings
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     guide = subparsers.add_parser("guide", help="list a city's places, or import your own")
     actions = guide.add_subparsers(dest="guide_action", required=True, metavar="ACTION")
-    importing = actions.add_parser("import", help="add your own places from a CSV or JSON file")
+    importing = actions.add_parser("import", help="add your own places from a list, a sheet or a map file")
     importing.add_argument("file", type=Path, metavar="FILE")
     importing.add_argument("--city", default="", metavar="NAME", help="the city of rows that name none")
     listing = actions.add_parser("list", help="every bundled and imported place of a city")

@@ -115,7 +115,7 @@ class ImportPlacesDialog(QDialog):
 
     def _choose_file(self) -> None:
         lists, everything = self.tr("Lists of places"), self.tr("All files")
-        kinds = f"{lists} (*.csv *.tsv *.txt *.json *.jsonl *.geojson *.xlsx *.kml *.kmz *.gpx *.zip);;{everything} (*)"
+        kinds = f"{lists} (*.csv *.tsv *.txt *.json *.jsonl *.geojson *.xlsx *.kml *.kmz *.gpx);;{everything} (*)"
         FileDialog(self, self.tr("Import places"), kinds).ask(lambda path: self.file.setText(str(path)))
 
     def _enable_buttons(self) -> None:

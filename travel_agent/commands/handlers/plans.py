@@ -9,7 +9,7 @@ from typing import Any
 from travel_agent.commands.handlers.candidates import party_limits
 from travel_agent.commands.handlers.locating import find_spot, with_positions
 from travel_agent.commands.handlers.records import add_booking
-from travel_agent.commands.handlers.replanning import locks_of, mend_for_limits, still_serves
+from travel_agent.commands.handlers.replanning import locks_of, mend_for_limits, needs_new_days, still_serves
 from travel_agent.commands.handlers.trip_sources import find_stay, gather_sources
 from travel_agent.commands.holdings import Holdings, trip_in_view
 from travel_agent.commands.lookups import ToolError, day_to_come, resolve_city, resolve_place
@@ -73,7 +73,10 @@ async def replan(turn: Turn, _: Replan, held: Holdings) -> Holdings:
 
 async def fit_trip(turn: Turn, _: FitTrip, held: Holdings) -> Holdings:
     trip = trip_in_view(held)
-    return held.replace(trip=await _plan(turn, _with_limits(turn, trip.request, trip), trip))
+    request = _with_limits(turn, trip.request, trip)
+    if not needs_new_days(trip, request) and (mended := mend_for_limits(trip, request, turn.state.offer.refused)):
+        return held.replace(trip=mended)
+    return held.replace(trip=await _plan(turn, request, trip))
 
 
 async def set_dates(turn: Turn, command: SetDates, held: Holdings) -> Holdings:

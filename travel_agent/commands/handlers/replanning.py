@@ -23,12 +23,20 @@ def still_serves(trip: Trip, request: TripRequest) -> bool:
     )
 
 
+def needs_new_days(trip: Trip, request: TripRequest) -> bool:
+    """Whether a change of limits asks for more than stand-ins: a pace, a way of travel, or money for what was cut."""
+    old, new = _terms_of(trip.request).limits, _terms_of(request).limits
+    was_short = any(one.reason in ("budget", "unknown_price") for one in trip.left_out) or old.budget.max == 0
+    return old.replace(budget=new.budget) != new or (old.budget != new.budget and was_short)
+
+
 def mend_for_limits(trip: Trip, request: TripRequest, refused: Collection[str]) -> Trip | None:
     """The same days, with a stand-in for each stop that the limits rule out. None when that is not enough."""
     terms = {
         "limits": request.limits,
         "children": request.children,
         "seniors": request.seniors,
+        "youngest": request.youngest,
         "origin": request.origin,
     }
     if not request.limits.budget.is_set and not trip.request.limits.budget.is_set:
@@ -78,5 +86,13 @@ def _terms_of(request: TripRequest) -> TripRequest:
         activity_level=pace_of(request).name,
     )
     return request.replace(
-        limits=limits, children=0, seniors=0, origin=None, wanted=(), locks=(), unavailable=(), assumed=()
+        limits=limits,
+        children=0,
+        seniors=0,
+        youngest=None,
+        origin=None,
+        wanted=(),
+        locks=(),
+        unavailable=(),
+        assumed=(),
     )

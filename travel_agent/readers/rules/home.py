@@ -11,13 +11,20 @@ from travel_agent.readers.rules.findings import Findings
 def read_home(clauses: list[Clause], context: Context, findings: Findings) -> None:
     """住在 is also where one sleeps on a trip."""
     visiting = {day.city.key for day in context.trip.days} if context.trip and context.has_plan else set()
+    is_travelling = (
+        context.has_plan or context.city or findings.asks & {"plan", "stay"} or any(one.has("days") for one in clauses)
+    )
     for clause in clauses:
+        is_lodging = clause.has("sleeps") and (is_travelling or len(findings.legs) > 1 or not clause.has("self"))
         is_passing = (
             clause.this_time
-            or clause.has("not want stay days sleeps role wh")
+            or is_lodging
+            or clause.has("not want stay days wh")
             or (clause.has("date") and not clause.has("now"))
         )
-        if not clause.is_stated or clause.subjects != [USER] or is_passing:
+        # In "I live in Leeds and travel with my wife", the others belong to the rest of the clause.
+        says_i = any(clause.follows(token, "self") for token in clause.find("resides"))
+        if not clause.is_stated or is_passing or (not says_i and (clause.subjects != [USER] or clause.has("role"))):
             continue
         for token in clause.find("demonym"):
             is_own = clause.follows(token, "self is", skip="article") or token is clause.tokens[0]
