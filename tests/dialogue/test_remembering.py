@@ -1,6 +1,10 @@
 import pytest
 
+from travel_agent.readers.context import Context
+from travel_agent.readers.rules.answering import complete
+from travel_agent.readers.rules.findings import Findings
 from travel_agent.replies.events import Click
+from travel_agent.task.state import Question
 
 LATER = "2027-06-10T10:00:00+08:00"
 
@@ -142,3 +146,8 @@ def test_why_shows_how_each_clause_was_read(talk):
     rows = dict(talk.answer.explanation)
     assert rows["“I used to like zoos”"].startswith("about the past")
     assert rows["To remember"] == "Likes: Art"
+
+
+def test_all_of_them_answers_no_question_when_nothing_is_on_show():
+    question = Question(kind="which", text="门票多少钱")
+    assert complete(question, Findings("zh", points_at_all=True), Context(now=None), "都要") is None

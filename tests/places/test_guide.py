@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from datetime import datetime
+from datetime import date, datetime
 from statistics import mean
 from urllib.parse import urlsplit
 
@@ -23,6 +23,7 @@ from travel_agent.places.guide import (
     load_guide,
     read_guide_file,
 )
+from travel_agent.places.hours import open_spans
 from travel_agent.places.place import City, OffSeason, Place
 
 MONTHS = set(range(1, 13))
@@ -234,3 +235,10 @@ def test_there_is_a_way_in(guide):
         assert gateway.name_en and has_chinese(gateway.name_zh)
         assert bool(re.fullmatch("[A-Z]{3}", gateway.code)) == (gateway.kind == "airport")
         assert gateway.distance_km(guide.city) <= 100 and 5 <= gateway.minutes <= 150
+
+
+def test_a_place_named_for_a_weekday_is_closed_in_the_rest_of_the_week():
+    guides = [load_guide(key) for key in guide_keys()]
+    markets = [(place, guide.city) for guide in guides for place in guide.places if place.name_en.startswith("Sunday ")]
+    assert markets
+    assert all(open_spans(place, city, date(2027, 1, 20)) == () for place, city in markets)

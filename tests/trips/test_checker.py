@@ -100,3 +100,8 @@ def test_random_trips_hold_through_saving_and_edits():
                 book.save(after)
                 assert book.get(after.id).model_dump() == after.model_dump()
     assert len(done) >= 20
+
+
+@pytest.mark.parametrize("seed", [465, 805, 987])
+def test_dinner_comes_before_a_ride_back_that_would_outlast_it(seed):
+    assert find_faults(random_case(seed).plan()) == []

@@ -54,9 +54,10 @@ def complete(question: Question, answer: Findings, context: Context, text: str) 
     has_purpose = answer.asks - {"yes", "correct"} or answer.facts or answer.reminder
     if has_purpose or any(edit.key not in (PERSON, RELATION) for edit in edits):
         return None
-    if question.kind == "which" and (answer.places or answer.points_at_all) and answer.feedback in (None, "accepted"):
+    meant = answer.places or (list(context.offer) if answer.points_at_all else [])
+    if question.kind == "which" and meant and answer.feedback in (None, "accepted"):
         findings = find_in_message(question.text, earlier)
-        findings.places = answer.places or list(context.offer)
+        findings.places = meant
         return findings, replace(earlier, focus=findings.places[0])
     if question.kind == "who" and len(answer.people) == 1:
         wishes, _ = context.wishes.apply(answer.wishes, origin="stated", at=question.at or datetime.now().astimezone())
