@@ -198,3 +198,14 @@ def test_an_edited_plan_is_made_again_for_a_tight_budget_only_after_a_yes(talk):
 )
 def test_a_home_is_told_from_a_lodging_and_from_another_persons(talk, text, home):
     assert talk(text)["preferences"].get("home_city") == home
+
+
+def test_a_reminder_counts_back_from_the_trip(talk):
+    plan_rome(talk)
+    [reminder] = talk("Remind me 3 days before the trip to buy travel insurance")["reminders"]
+    assert reminder["at"].startswith("2026-06-13")
+
+
+def test_our_budget_for_a_trip_is_the_whole_partys(talk):
+    plan_rome(talk)
+    assert talk("Our budget is 900 euros for the trip")["effective"]["budget"]["per"] == "group"

@@ -169,7 +169,14 @@ def test_a_limit_that_the_plan_keeps_already_leaves_it_and_binds_later_edits(tal
     assert not any("beach" in place.categories for place in trip.reserve)
 
 
-@pytest.mark.parametrize("text", ["I hate temples", "总预算改成50"])
+def test_undo_takes_back_the_plan_that_was_agreed_for_a_budget_and_then_the_budget(talk, edited_plan):
+    assert talk("总预算改成50")["plan"] == edited_plan
+    assert talk.confirm()["plan"] != edited_plan
+    assert talk("Undo")["plan"] == edited_plan
+    assert talk("Undo")["effective"]["budget"]["max"] is None
+
+
+@pytest.mark.parametrize("text", ["I hate temples", "我不喜欢寺庙"])
 def test_undo_takes_back_a_limit_together_with_the_plan_that_it_forced(talk, edited_plan, text):
     before = talk("Show me the plan")["effective"]["avoided_types"]
     forced = talk(text)

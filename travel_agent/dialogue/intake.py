@@ -134,8 +134,9 @@ def _follow_limits(turn: Turn, before: Preferences, trusts: list[Trust], command
         return
     if state.goal == "plan" and state.trip_id:
         if now.replace(attraction_types=()) != before.replace(attraction_types=()):  # A liking tears up no plan.
-            # Days that the user has worked on are not rearranged unasked.
-            is_sure = set(trusts) == {"sure"} and not (turn.trip and turn.trip.revision > 0)
+            # A budget or a pace can have every day made again, which is not done unasked to edited days.
+            may_remake = (now.budget, now.activity_level) != (before.budget, before.activity_level)
+            is_sure = set(trusts) == {"sure"} and not (may_remake and turn.trip and turn.trip.revision > 0)
             turn.agenda.writes.append(Proposal((FitTrip(),), "sure" if is_sure else "likely"))
     elif state.goal == "plan" and state.search.city:
         turn.agenda.writes.append(

@@ -111,7 +111,9 @@ class Activity:
         def load() -> dict[str, str]:
             key = (self._db.generation, self._db.state().revision)
             if self._verdicts[0] != key:
-                self._verdicts = key, dict(self._db.rows("SELECT place, verdict FROM history WHERE place IS NOT NULL"))
+                # Worded so that SQLite walks the index of places, and not every search ever made.
+                rows = self._db.rows("SELECT place, verdict FROM history WHERE place >= '' ORDER BY +position")
+                self._verdicts = key, dict(rows)
             return dict(self._verdicts[1])
 
         return self._db.read(load)

@@ -23,8 +23,10 @@ def describe_booking(lang: Lang, one: Reservation) -> str:
 
     places = [end.name(lang) if end and one.kind in JOURNEYS else "" for end in (one.origin, one.destination)]
     ends = [f"{place} {moment(at)}".strip() for place, at in zip(places, (one.start, one.end), strict=True)]
+    address = one.destination.name(lang) if one.kind == "stay" and one.destination else ""
     parts = [
         booking_name(lang, one),
+        "" if address in one.name else address,
         " → ".join(end or "?" for end in ends) if one.kind in JOURNEYS else " – ".join(filter(None, ends)),
         one.reference and say(lang, "bookings.reference", reference=one.reference),
         "" if one.price is None else format_money(lang, one.price, one.currency or "").strip(),

@@ -74,9 +74,9 @@ class CostsPage(QWidget):
             ("tickets", self.tr("Tickets")),
         ):
             if lines := [line for line in costs.lines if line.group == group]:
-                parent = QTreeWidgetItem(
-                    self.lines, [title, format_money(lang, round(costs.by_group.get(group, 0)), costs.currency)]
-                )
+                total = costs.by_group.get(group)
+                subtotal = self.tr("Unknown") if total is None else format_money(lang, round(total), costs.currency)
+                parent = QTreeWidgetItem(self.lines, [title, subtotal])
                 for line in lines:
                     amount = (
                         self.tr("Unknown") if line.amount is None else format_money(lang, line.amount, line.currency)

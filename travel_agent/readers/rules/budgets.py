@@ -91,7 +91,7 @@ def _make_budget(recorder: Recorder, clause: Clause, amount: Amount, held: Budge
     is_whole |= days > 1 and says("total") and not says("per_day habit")
     is_whole |= is_brief and days != 1 and not says("fee per_day") and bool(days or says("include total"))
     is_for_tickets = clause.has("fee") and clause.has("per_day")
-    is_ours = is_brief and is_whole and any(token["self"] == "many" for one in near for token in one.find("self"))
+    is_ours = is_whole and any(token["self"] == "many" for one in near for token in one.find("self"))
     home = recorder.context.home_currency or ("CNY" if recorder.findings.lang == "zh" else "USD")
     low = amount.low or 0
     return Budget(
