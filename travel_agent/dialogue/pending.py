@@ -80,9 +80,10 @@ def _about_old_entry(turn: Turn, last_used: str | None) -> tuple[Question, str] 
 def _about_ended_trip(turn: Turn, last_used: str | None) -> tuple[Question, str] | None:
     """One that has ended since the last day of use, which makes it once."""
     today, been = turn.now.date().isoformat(), turn.traveller.memory.activity.visited()
-    for trip in turn.traveller.trips.all() if last_used else ():
+    ended = turn.traveller.trips.matching(lambda trip: str(last_used) <= trip.days[-1].date.isoformat() < today)
+    for trip in ended if last_used else ():
         places = tuple(dict.fromkeys(stop.place for _, stop in trip.stops() if stop.place.id not in been))
-        if places and str(last_used) <= trip.days[-1].date.isoformat() < today:
+        if places:
             turn.state.offer.remember(list(places))
             names = {"trip": trip_title(turn.lang, trip), "place": places[0].name(turn.lang)}
             text = turn.say("how_was_trip", **{name: escape_markdown(value) for name, value in names.items()})

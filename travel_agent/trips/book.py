@@ -1,11 +1,11 @@
 """A profile's saved trips."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from travel_agent.common.texts import RefusalError
 from travel_agent.memory.documents import Documents
 from travel_agent.trips.reminders import ReminderBook
-from travel_agent.trips.trip import Trip
+from travel_agent.trips.trip import Trip, TripHeading
 
 _KIND = "trip"
 
@@ -22,8 +22,17 @@ class TripBook:
 
     def all(self) -> list[Trip]:
         """Newest first."""
-        trips = self._documents.records(_KIND, Trip)
-        return sorted(trips, key=lambda trip: trip.created_at)[::-1]
+        return list(self.matching(lambda _: True))
+
+    def headings(self) -> list[TripHeading]:
+        """Newest first."""
+        return sorted(self._documents.records(_KIND, TripHeading), key=lambda heading: heading.created_at)[::-1]
+
+    def matching(self, is_wanted: Callable[[TripHeading], bool]) -> Iterator[Trip]:
+        """Newest first. Each is read whole only when its turn comes."""
+        for heading in filter(is_wanted, self.headings()):
+            if trip := self.get(heading.id):
+                yield trip
 
     def update(self, trip_id: str, edit: Callable[[Trip], Trip]) -> tuple[Trip, Trip]:
         """Edit the stored trip with no other writer in between. Returns it before and after."""

@@ -213,6 +213,24 @@ class LeftOut(Record):
     reason: Reason
 
 
+class _DayHeading(Record):
+    date: dt.date
+    city: City
+
+
+class _RequestHeading(Record):
+    title: str = ""
+
+
+class TripHeading(Record):
+    """Of a stored trip, only what a list of trips shows. Its places are most of what reading it costs."""
+
+    id: str
+    created_at: dt.datetime
+    request: _RequestHeading
+    days: tuple[_DayHeading, ...]
+
+
 class Trip(Record):
     id: str
     created_at: dt.datetime

@@ -19,7 +19,7 @@ from travel_agent.trips.schedule import LAST_LUNCH
 from travel_agent.trips.term_wording import describe_free, describe_legs, describe_limit
 from travel_agent.trips.tickets import budget_share, currency_of, is_covered, party_price, total_tickets
 from travel_agent.trips.travel import estimate_transfer
-from travel_agent.trips.trip import Block, Day, Stop, Travel, Trip, TripRequest
+from travel_agent.trips.trip import Block, Day, Stop, Travel, Trip, TripHeading, TripRequest
 from travel_agent.trips.visit import is_cut_short
 from travel_agent.trips.weather_edits import WeatherOffer
 from travel_agent.weather.wording import attribution, describe_conditions
@@ -33,7 +33,7 @@ def escape_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def trip_title(lang: Lang, trip: Trip) -> str:
+def trip_title(lang: Lang, trip: Trip | TripHeading) -> str:
     if trip.request.title:
         return trip.request.title
     cities = join_words(lang, dict.fromkeys(day.city.name(lang) for day in trip.days))
@@ -41,7 +41,7 @@ def trip_title(lang: Lang, trip: Trip) -> str:
     return say(lang, f"trips.{name}", cities=cities, days=len(trip.days))
 
 
-def describe_dates(lang: Lang, trip: Trip) -> str:
+def describe_dates(lang: Lang, trip: Trip | TripHeading) -> str:
     return " – ".join(dict.fromkeys(format_day(lang, day.date) for day in (trip.days[0], trip.days[-1])))
 
 

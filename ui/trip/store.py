@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -55,6 +54,7 @@ class TripStore(QObject):
         self.view = View({})
         self._owner: tuple[Traveller, Callable[[], Services]] | None = None
         self._wanted_id: str | None = None
+        self._loads = 0
 
     @property
     def trip(self) -> Trip | None:
@@ -71,7 +71,13 @@ class TripStore(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        self.call(partial(self._load, self._wanted_id), self._show)
+        """One turn asks several times, so a load that a later one has overtaken is passed over."""
+        self._loads += 1
+        number, wanted_id = self._loads, self._wanted_id
+        self.call(
+            lambda *owner: self._load(wanted_id, *owner) if number == self._loads else None,
+            lambda view: self._show(view or self.view),
+        )
 
     def call(
         self,
@@ -137,9 +143,9 @@ class TripStore(QObject):
             self.loaded.emit()
 
     def _load(self, wanted_id: str | None, traveller: Traveller, services: Services) -> View:
-        lang, trips = self.lang, traveller.trips.all()
-        titles = {each.id: trip_title(lang, each) + SEPARATOR + describe_dates(lang, each) for each in trips}
-        trip = next((trip for trip in trips if trip.id == wanted_id), trips[0] if trips else None)
+        lang, trips = self.lang, traveller.trips
+        trip = (wanted_id and trips.get(wanted_id)) or next(trips.matching(lambda _: True), None)
+        titles = {each.id: trip_title(lang, each) + SEPARATOR + describe_dates(lang, each) for each in trips.headings()}
         if trip is None:
             return View(titles)
         # Planning the trip, or turning to it, is its conversation's to undo.

@@ -11,15 +11,19 @@ from travel_agent.commands.vocabulary import writes
 from travel_agent.commands.vocabulary.base import Write
 from travel_agent.common.folding import fold_name
 from travel_agent.common.texts import RefusalError
+from travel_agent.trips.trip import TripHeading
 
 
 def _open_trip(command: writes.OpenTrip, held: Holdings, occasion: Occasion) -> Holdings:
     """The newest other trip, or the newest to that city."""
-    for trip in occasion.traveller.trips.all():
+
+    def is_wanted(trip: TripHeading) -> bool:
         names = {fold_name(name) for day in trip.days for name in (day.city.name_en, day.city.name_zh)}
         is_other = held.trip is None or trip.id != held.trip.id
-        if is_other and (command.city is None or fold_name(command.city) in names):
-            return held.replace(trip=trip)
+        return is_other and (command.city is None or fold_name(command.city) in names)
+
+    if trip := next(occasion.traveller.trips.matching(is_wanted), None):
+        return held.replace(trip=trip)
     raise RefusalError("commands.no_other_trip")
 
 
