@@ -72,7 +72,6 @@ class Presenter(QObject):
         self._newest = 0  # The last stored event that is accounted for. Only the engine thread touches it.
         self._pacer = Pacer(self)
         self._pacer.drained.connect(self._ask_older)
-        self._pacer.drained.connect(self._let_go_of_older)
         self._transcript.scrolled.connect(self._ask_older)
         self._engine.call(self._subscribe)
 
@@ -205,22 +204,22 @@ class Presenter(QObject):
 
     def _let_go_of_older(self) -> None:
         """They come back a page at a time, as any history does."""
-        if len(self._transcript.rows) > MOST_ROWS and not self._running and self._transcript.is_following:
-            self._engine.call(lambda: self._post(self._keep_from, self._read_page(None)))
+        if len(self._transcript.rows) > MOST_ROWS:
+            self._engine.call(lambda: self._post(self._pacer.add, self._keep_from(self._read_page(None))))
 
-    def _keep_from(self, page: list[_Past]) -> None:
-        oldest = next((past for past in reversed(page) if past.answer and past.answer.trace_id in self._turns), None)
-        if (
-            oldest
-            and oldest.answer
-            and self._pacer.idle
-            and self._transcript.is_following
-            and not (self._running or self._is_paging)
-        ):
-            self._oldest = oldest.id
-            self._transcript.drop_above(self._turns[oldest.answer.trace_id])
+    def _keep_from(self, page: list[_Past]) -> Job:
+        """A job like any other, so that it comes round even where the next message never leaves a pause."""
+        rows = self._transcript.rows
+        shown = [(past.id, self._turns.get(past.answer.trace_id)) for past in reversed(page) if past.answer]
+        oldest, kept = next((pair for pair in shown if pair[1] in rows), (0, None))
+        above = rows[: rows.index(kept)] if kept else []
+        is_under_way = any(isinstance(row, AnswerView) and row.answer is None for row in above)
+        if above and self._transcript.is_following and not (is_under_way or self._is_paging):
+            self._oldest = oldest
+            self._transcript.drop_above(kept)
             self._turns = {key: turn for key, turn in self._turns.items() if turn in self._transcript.rows}
             self._offering = self._offering if self._offering in self._transcript.rows else None
+        yield
 
     def _tell_beside(self, event: Event) -> None:
         if isinstance(event, events.Previewed | events.Received):
@@ -286,6 +285,7 @@ class Presenter(QObject):
                 yield from turn.show_answer(answer, latest=True)
                 if answer.lacks_model:
                     self._view.model_missed.emit()
+                self._let_go_of_older()
         yield
 
     def _show_state(self, stage: str, busy: bool) -> None:

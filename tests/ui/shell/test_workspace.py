@@ -1,6 +1,6 @@
 """The chat and the trip side by side."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from travel_agent.ui.chat.presenter import MOST_ROWS
 from travel_agent.ui.dialogs.import_dialog import ImportPlacesDialog
@@ -92,6 +92,26 @@ def test_a_dropped_list_of_places_opens_the_import(start, tmp_path):
     )
     user.wait(lambda: user.window.findChild(ImportPlacesDialog))
     assert user.window.findChild(ImportPlacesDialog).file.text() == str(tmp_path / "a.csv")
+
+
+def test_rows_are_let_go_even_when_each_message_follows_its_answer_at_once(start):
+    user = start()
+    user.ask("What should I see in London tomorrow?")
+    counts, answered = [], []
+
+    def go_on():
+        last = user.chat.transcript.rows[-1]
+        if len(counts) < MOST_ROWS and getattr(last, "answer", None) and last.answer not in answered:
+            answered.append(last.answer)
+            counts.append(len(user.chat.transcript.rows))
+            user.chat.send(("And Paris?", "And Rome?")[len(counts) % 2])
+
+    timer = QTimer(user.window, interval=0, timeout=go_on)
+    timer.start()
+    for count in range(MOST_ROWS):
+        user.wait(lambda count=count: len(counts) > count)
+    timer.stop()
+    assert max(counts) <= MOST_ROWS + 6
 
 
 def test_a_long_chat_keeps_only_the_rows_near_the_view_and_can_scroll_back(start):
