@@ -379,8 +379,8 @@
         <translation>高德地图（设置密钥后）</translation>
     </message>
     <message>
-        <source>The city and the kinds of place to look for.</source>
-        <translation>城市和要查找的地点类型。</translation>
+        <source>The city and the kinds of place to look for, the name of a place that you typed, or a position.</source>
+        <translation>城市和要查找的地点类型、你输入的地点名称，或一个位置。</translation>
     </message>
     <message>
         <source>Nobody else</source>

@@ -1,18 +1,21 @@
 """A database on disk: shared between processes, backed up, repaired, and clear about a failing disk."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from travel_agent.common.files import make_private_dir, write_refusal
 from travel_agent.common.texts import Message, RefusalError
-from travel_agent.memory.backup_keeper import back_up_before_closing, back_up_if_due
 from travel_agent.memory.backups import SQLITE_ERRORS, Files, check_table, create_private_file, is_damage, primary_code
 from travel_agent.memory.database import DamageError, Database, T
 from travel_agent.memory.schema import MIGRATIONS, SHOWN_TABLES, migrate, schema_number
 
 LOCK_WAIT_SECONDS = 5.0
+_ON_QUITTING_BYTES = 4 * 2**20  # A larger one would hold up the exit.
+_SECONDS_APART = 24 * 3600
+_WRITES_APART = 50
 _REPAIRED = "memory.repaired_try_again"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "memory.locked",
@@ -91,7 +94,7 @@ class DatabaseFile(Database):
             if self._wrote and self._connection is not None:
                 self._wrote = False
                 self._connection.execute("PRAGMA busy_timeout = 0")  # Quitting waits for no lock.
-                back_up_before_closing(self, self._notify)
+                self._back_up_before_closing()
             super().close()
 
     def explain(self, error: OSError | sqlite3.Error | RefusalError) -> RefusalError:
@@ -115,10 +118,35 @@ class DatabaseFile(Database):
         """The write is safe by now, so nothing that fails here may look like its refusal."""
         try:
             self.around_write()
-            back_up_if_due(self, self._notify)
+            self._back_up_if_due()
         except RefusalError as refusal:
             if refusal.message.text_id != _REPAIRED:
                 self._notify(Message("memory.saved_but", cause=refusal.message))
+
+    def _back_up_if_due(self) -> None:
+        state = self.state()
+        # The gap grows with the database, so that a write's share of the copying stays the same.
+        gap = max(_WRITES_APART, state.writes // 10)
+        if abs(time.time() - state.backed_up_at) > _SECONDS_APART or state.writes - state.backed_up_writes > gap:
+            self._back_up()
+
+    def _back_up_before_closing(self) -> None:
+        with suppress(RefusalError, OSError):
+            state = self.state()
+            # Recording a backup is itself one write.
+            if state.writes > state.backed_up_writes + 1 and self.files.database.stat().st_size < _ON_QUITTING_BYTES:
+                self._back_up()
+
+    def _back_up(self) -> None:
+        with self.bare(), self.transaction():
+            self.rows("UPDATE state SET backed_up_writes = ?, backed_up_at = ?", self.state().writes, time.time())
+            try:
+                self.files.back_up()
+            except (OSError, sqlite3.Error, RefusalError) as error:
+                if is_damage(error):
+                    raise
+                # Counted as made all the same: a nearly full disk is not filled again at every write.
+                self._notify(Message("memory.no_backup", cause=self.explain(error).message))
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

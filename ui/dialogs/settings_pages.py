@@ -254,7 +254,9 @@ class PrivacyPage(QScrollArea):
             self.tr("Tavily, if you set a key"): self.tr(
                 "A search made of the city, the weather and your preferences, or of a place and a date."
             ),
-            self.tr("Amap, if you set a key"): self.tr("The city and the kinds of place to look for."),
+            self.tr("Amap, if you set a key"): self.tr(
+                "The city and the kinds of place to look for, the name of a place that you typed, or a position."
+            ),
             self.tr("Nobody else"): self.tr(
                 "There is no account and no usage tracking. Each service sees your IP address and only its own key."
             ),
