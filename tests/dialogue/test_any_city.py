@@ -35,6 +35,25 @@ def test_a_country_gets_its_cities_proposed(talk):
     assert len(cities) == 8 and {"Tokyo", "Kyoto"} <= set(cities)
 
 
+@pytest.mark.parametrize(
+    ("opening", "wish", "city", "names"),
+    [
+        ("Plan 2 days in Tartu", "I'd like to visit {}, {} and {}", "Tartu", ("Toomemagi", "Fox Tower", "Supilinn")),
+        ("帮我规划潮州两天的行程", "我想去{}、{}和{}", "Chaozhou", ("己略黄公祠", "许驸马府", "镇海楼")),
+    ],
+)
+def test_the_first_of_a_list_of_places_is_not_taken_for_another_city(talk, opening, wish, city, names):
+    talk(opening)
+    plan = talk.and_confirm(wish.format(*names))["plan"]
+    assert {day["city"] for day in plan} == {city}
+    assert {stop["name"] for day in plan for stop in day["stops"]} == set(names)
+
+
+def test_a_list_of_unknown_towns_is_not_planned_as_sights_of_the_last_city(talk):
+    talk("What's the weather in London?")
+    assert talk("I want to visit Leuven, Mechelen and Dinant")["request"]["city"] != "London"
+
+
 def test_named_places_make_a_plan_offline_and_get_positions_only_in_their_city(start_talk, serve):
     found = {"Amber Hall": feature("Amber Hall", 56.95, 24.11), "Fox Tower": feature("Fox Tower", 45.5, -122.7)}
     talk = start_talk(at(serve(lambda request: {"features": [found[request.query["q"]]]})))

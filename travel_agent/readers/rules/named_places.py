@@ -4,6 +4,8 @@ import re
 
 from travel_agent.common.folding import has_chinese
 from travel_agent.language.scanner import Token
+from travel_agent.places.cities import all_cities
+from travel_agent.places.guide import guide_keys
 from travel_agent.readers.context import Context
 from travel_agent.readers.rules.briefs import is_brief
 from travel_agent.readers.rules.clauses import Clause
@@ -30,7 +32,7 @@ def read_place_list(text: str, tokens: list[Token], context: Context, findings: 
         return
     for start in dict.fromkeys([*(match.end() for match in _OPENS_A_LIST.finditer(text)), 0]):
         end = re.compile(r"[.。!！](?:\s|$)|。|$").search(text, start)
-        names = _names_in(text, (start, end.start() if end else len(text)), tokens)
+        names = _names_in(text, (start, end.start() if end else len(text)), tokens, context)
         # Items that tell of dates, days or people are the terms of a trip, and no list of places.
         has_terms = any(word.has("days party couple from") for _, words in names for word in words)
         if (
@@ -58,7 +60,15 @@ def read_place_list(text: str, tokens: list[Token], context: Context, findings: 
             return
 
 
-def _names_in(text: str, span: tuple[int, int], tokens: list[Token]) -> list[tuple[str, list[Token]]]:
+def _is_doubtful_city(token: Token, tokens: list[Token], context: Context) -> bool:
+    """Only its position made it a city, and it stands among sights, or the city under discussion is short of them."""
+    city = token.tags.get("city")
+    if not (city and context.city) or city in (context.city, *context.own_cities, *all_cities()):
+        return False
+    return context.city.key not in guide_keys() or any(one.has("category place") for one in tokens)
+
+
+def _names_in(text: str, span: tuple[int, int], tokens: list[Token], context: Context) -> list[tuple[str, list[Token]]]:
     """The run of names that the span opens with. Nothing, if it goes on as a sentence."""
     cuts = [span[0], *(at for match in _BETWEEN.finditer(text, *span) for at in match.span()), span[1]]
     names, others = [], 0
@@ -66,15 +76,16 @@ def _names_in(text: str, span: tuple[int, int], tokens: list[Token]) -> list[tup
         name = _ARTICLE.sub("", text[start:end].strip())
         words = [one for one in tokens if end - len(name) <= one.start < end]
         is_proper = has_chinese(name) or any(word[:1].isupper() for word in name.split())
+        is_doubtful = len(words) == 1 and _is_doubtful_city(words[0], tokens, context)
         is_own = any(one.is_unknown or one.has("place") for one in words) or (len(words) > 1 and is_proper)
         is_sentence = any(one.has(_NO_NAME) and not (one.has("date") and len(words) > 2 and is_proper) for one in words)
         if (
             name
             and is_proper
-            and is_own
+            and (is_own or is_doubtful)
             and not is_sentence
             and len(words) <= _LONGEST_NAME
-            and not all(one.has("city region") for one in words)
+            and (is_doubtful or not all(one.has("city region") for one in words))
         ):
             names.append((name, words))
         else:
