@@ -49,6 +49,13 @@ def test_the_first_of_a_list_of_places_is_not_taken_for_another_city(talk, openi
     assert {stop["name"] for day in plan for stop in day["stops"]} == set(names)
 
 
+def test_an_unknown_sight_ahead_of_known_ones_keeps_them_in_their_city(talk):
+    talk("Weather in London?")
+    plan = talk.and_confirm("I want to see Fenwick, Eltham Palace and the Horniman Museum")["plan"]
+    names = " ".join(stop["name"] for day in plan for stop in day["stops"])
+    assert {day["city"] for day in plan} == {"London"} and "Fenwick" in names and names.count("Horniman") == 1
+
+
 def test_a_list_of_unknown_towns_is_not_planned_as_sights_of_the_last_city(talk):
     talk("What's the weather in London?")
     assert talk("I want to visit Leuven, Mechelen and Dinant")["request"]["city"] != "London"

@@ -118,7 +118,7 @@ def _day_rows(lang: Lang, trip: Trip, day: Day, index: int, unit: TemperatureUni
         else:
             url = leg_url(day, next(stop for stop in day.stops if stop.travel is entry))
             yield Row("between", wording.describe_travel(lang, entry), index, position, icon="down", url=url)
-    yield Row("note", join_sentences(lang, wording.day_notes(lang, day, trip.request)), index, position)
+    yield Row("note", "\n".join(wording.day_notes(lang, day, trip.request)), index, position)
     yield Row("add", say(lang, "trips.add_stop"), index, position, icon="add")
 
 

@@ -77,7 +77,8 @@ def _names_in(text: str, span: tuple[int, int], tokens: list[Token], context: Co
         words = [one for one in tokens if end - len(name) <= one.start < end]
         is_proper = has_chinese(name) or any(word[:1].isupper() for word in name.split())
         is_doubtful = len(words) == 1 and _is_doubtful_city(words[0], tokens, context)
-        is_own = any(one.is_unknown or one.has("place") for one in words) or (len(words) > 1 and is_proper)
+        is_long = len(words) > 1 or " " in name  # A guide's name that is set in no city is one token, with no tag.
+        is_own = any(one.is_unknown or one.has("place") for one in words) or (is_long and is_proper)
         is_sentence = any(one.has(_NO_NAME) and not (one.has("date") and len(words) > 2 and is_proper) for one in words)
         if (
             name
