@@ -24,6 +24,9 @@ class TripBook:
         """Newest first."""
         return list(self.matching(lambda _: True))
 
+    def newest(self) -> Trip | None:
+        return next(self.matching(lambda _: True), None)
+
     def headings(self) -> list[TripHeading]:
         """Newest first."""
         return sorted(self._documents.records(_KIND, TripHeading), key=lambda heading: heading.created_at)[::-1]

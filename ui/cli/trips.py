@@ -103,7 +103,7 @@ def import_into_trip(path: Path, trip_id: str | None, memory: Memory, lang: Lang
     from travel_agent.trips.reminders import local_now
 
     traveller, now = Traveller.of(memory), local_now()
-    trip = _find_trip(traveller.trips, trip_id) if trip_id else next(iter(traveller.trips.all()), None)
+    trip = _find_trip(traveller.trips, trip_id) if trip_id else traveller.trips.newest()
     commands = read_trip_file(path, Context(now, trip=trip, city=trip.days[0].city if trip else None))
     if trip is None and not isinstance(commands[0], FollowOutline):
         raise RefusalError("bookings.no_trip")
@@ -145,7 +145,7 @@ def _run_reminders(options: argparse.Namespace, memory: Memory, lang: Lang) -> N
 
 
 def _find_trip(trips: TripBook, trip_id: str | None) -> Trip:
-    trip = next(iter(trips.all()), None) if trip_id is None else trips.get(trip_id)
+    trip = trips.newest() if trip_id is None else trips.get(trip_id)
     if trip is None:
         raise RefusalError("trips.no_trips") if trip_id is None else RefusalError("trips.no_such_trip", id=trip_id)
     return trip

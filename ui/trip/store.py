@@ -144,7 +144,7 @@ class TripStore(QObject):
 
     def _load(self, wanted_id: str | None, traveller: Traveller, services: Services) -> View:
         lang, trips = self.lang, traveller.trips
-        trip = (wanted_id and trips.get(wanted_id)) or next(trips.matching(lambda _: True), None)
+        trip = (wanted_id and trips.get(wanted_id)) or trips.newest()
         titles = {each.id: trip_title(lang, each) + SEPARATOR + describe_dates(lang, each) for each in trips.headings()}
         if trip is None:
             return View(titles)
